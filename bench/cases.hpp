@@ -5,7 +5,7 @@
 #include <set>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/random.hpp>
 #include <dapsim/simulator/host/threads.hpp>

@@ -28,7 +28,7 @@ def epoch(program: Path, data: Path, form: str, ranks: int) -> tuple[float, floa
 
 def measure_ranks(programs: Path, wanted: str) -> Timings:
     forms = [form for form in EPOCHS if re.search(wanted, f"{form}/ranks")]
-    if not forms or not shutil.which("mpirun") or not (programs / "dapsim-mpi.so").exists():
+    if not forms or not shutil.which("mpirun") or not any(programs.parent.glob("lib*/**/dapsim-mpi.so")):
         return {}
     timings: Timings = {}
     with tempfile.TemporaryDirectory() as name:

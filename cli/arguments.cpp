@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include <boost/program_options.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/io/input_file.hpp>
 #include <dapsim/io/text.hpp>
@@ -22,10 +22,10 @@ constexpr std::string_view data_files = "DATA...";
 po::options_description describe(const std::vector<Option>& options) {
   po::options_description description;
   for (const Option& option : options) {
-    const std::string name(option.name);
+    const std::string name(option.names);
     if (option.value.empty()) {
       description.add_options()(name.c_str(), po::bool_switch());
-    } else if (option.value.ends_with("...")) {
+    } else if (option.repeats()) {
       auto* list = po::value<std::vector<std::string>>();
       description.add_options()(name.c_str(), option.value == data_files ? list->multitoken() : list);
     } else {
@@ -60,16 +60,28 @@ std::string plain_setting(std::string_view line) {
   return fmt::format("{}={}", lower_case(line.substr(0, equals)), value);
 }
 
-void read_config(const std::string& path, const po::options_description& description,
-                 po::variables_map& values) {
+/// Boost's message, unless there is a better one.
+std::string complaint(const po::error& error, const Command& command, std::string_view dashes) {
+  const auto* unknown = dynamic_cast<const po::unknown_option*>(&error);
+  if (unknown == nullptr) return error.what();
+  return unknown_option(split(unknown->get_option_name(), "=")[0], with_common_options(command), dashes);
+}
+
+// A line at a time, since Boost's errors have no line number.
+po::parsed_options read_config(const std::string& path, const Command& command,
+                               const po::options_description& description) {
   InputFile file(path);
-  std::stringstream settings;
-  while (const auto line = file.read_line()) settings << plain_setting(*line) << '\n';
-  try {
-    po::store(po::parse_config_file(settings, description), values);
-  } catch (const po::error& error) {
-    throw InputError(fmt::format("{}: {}", path, error.what()));
+  po::parsed_options settings(&description);
+  while (const auto line = file.read_line()) {
+    try {
+      std::istringstream setting(plain_setting(*line));
+      const po::parsed_options parsed = po::parse_config_file(setting, description);
+      settings.options.insert(settings.options.end(), parsed.options.begin(), parsed.options.end());
+    } catch (const po::error& error) {
+      file.place().fail(complaint(error, command, ""));
+    }
   }
+  return settings;
 }
 
 template <class Number>
@@ -83,14 +95,6 @@ std::optional<Number> parse(std::string_view text) {
 
 }  // namespace
 
-std::vector<Option> with_common_options(const Command& command) {
-  std::vector<Option> options = command.options;
-  options.insert(options.end(), {{"config", "FILE", "read more options from lines such as 'grid = 64'"},
-                                 {"json", "", "print one JSON object instead of tables"},
-                                 {"help,h", "", "show this text"}});
-  return options;
-}
-
 Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : command_(&command) {
   const po::options_description description = describe(with_common_options(command));
   po::variables_map values;
@@ -103,9 +107,17 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     po::store(parsed, values);
     operands_ = po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::error& error) {
-    throw InputError(fmt::format("{}; see 'dapsim {} --help'", error.what(), command.name));
+    throw InputError(
+        fmt::format("{}; see 'dapsim {} --help'", complaint(error, command, "--"), command.name));
   }
-  if (values.contains("config")) read_config(values["config"].as<std::string>(), description, values);
+  if (values.contains("config")) {
+    const auto path = values["config"].as<std::string>();
+    try {
+      po::store(read_config(path, command, description), values);
+    } catch (const po::error& error) {
+      throw InputError(fmt::format("{}: {}", path, error.what()));
+    }
+  }
 
   for (const auto& [name, value] : values) {
     if (const auto* on = boost::any_cast<bool>(&value.value())) {
@@ -164,6 +176,13 @@ void Arguments::refuse(const std::vector<std::string_view>& options, std::string
   }
 }
 
+std::string unknown_option(std::string_view typed, std::span<const Option> options, std::string_view dashes) {
+  std::vector<std::string> known;
+  for (const Option& option : options) known.push_back(fmt::format("{}{}", dashes, option.name()));
+  return fmt::format("unknown option '{}'{}", typed,
+                     suggestion(typed, std::vector<std::string_view>(known.begin(), known.end())));
+}
+
 Index parse_whole(std::string_view what, std::string_view text, Index least) {
   constexpr Index most = Index{1} << 53;  // JSON readers hold no more exactly
   const auto number = parse<Index>(text);
@@ -178,18 +197,6 @@ double parse_number(std::string_view what, std::string_view text) {
   if (!number || !(std::abs(*number) < 3e38))
     throw InputError(fmt::format("{} must be a number such as 0.25, not '{}'", what, text));
   return *number;
-}
-
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string> words(1);
-  for (const char letter : text) {
-    if (separators.find(letter) == std::string_view::npos) {
-      words.back() += letter;
-    } else {
-      words.emplace_back();
-    }
-  }
-  return words;
 }
 
 }  // namespace dapsim::cli

@@ -6,8 +6,9 @@
 #include <optional>
 
 #include <dapsim/cli/command.hpp>
+#include <dapsim/cli/text.hpp>
+#include <dapsim/simulator/index.hpp>
 #include <dapsim/simulator/names.hpp>
-#include <dapsim/simulator/view.hpp>
 
 namespace dapsim::cli {
 
@@ -42,12 +43,12 @@ class Arguments {
   std::map<std::string, std::vector<std::string>, std::less<>> values_;
 };
 
+/// Says so, and which of `options` may have been meant. `dashes` come before an option's name.
+std::string unknown_option(std::string_view typed, std::span<const Option> options,
+                           std::string_view dashes = "--");
+
 /// `what` names the number in a message.
 Index parse_whole(std::string_view what, std::string_view text, Index least = 0);
 double parse_number(std::string_view what, std::string_view text);
-std::vector<std::string> split(std::string_view text, std::string_view separators);
-
-/// The options that every command has.
-std::vector<Option> with_common_options(const Command& command);
 
 }  // namespace dapsim::cli

@@ -1,12 +1,14 @@
 // What a command is: a table of options, and a function from its arguments to its result.
 #pragma once
 
-#include <span>
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
+
+#include <dapsim/cli/option.hpp>
 
 namespace dapsim::cli {
 
@@ -14,19 +16,14 @@ class Arguments;
 class Cluster;
 using Json = nlohmann::ordered_json;
 
-struct Option {
-  std::string_view name;   ///< with its one-letter form, if any, after a comma
-  std::string_view value;  ///< what follows it; empty for a switch; ending in "..." if it may be repeated
-  std::string_view help;
-};
-
 /// A command says the same thing twice, and the user chooses which to see.
 struct Output {
   std::string& text;  // NOLINT(*-ref-data-members): both live as long as the command runs
   Json& json;         // NOLINT(*-ref-data-members)
 };
 
-std::string json_text(const Json& json);
+/// On one line if `indent` is negative.
+std::string json_text(const Json& json, int indent = 2);
 
 struct Command {
   std::string_view name;
@@ -38,6 +35,23 @@ struct Command {
   /// For a command that can divide its work. Only rank 0's output is used.
   void (*run_on_ranks)(const Arguments&, Output, Cluster&) = nullptr;
 };
+
+/// What may stand in place of a command.
+inline constexpr std::array<Option, 4> program_options{
+    {{"help,h", "", "list the commands"},
+     {"version", "", "print the version"},
+     {"man-page", "", "print the man page; to read it, add | man -l -"},
+     {"bash-completion", "", "print the completion script for bash"}}};
+
+inline constexpr std::array<Option, 3> common_options{
+    {{"config", "FILE", "read more options from lines such as 'grid = 64'"},
+     {"json", "", "print one JSON object instead of tables"},
+     {"help,h", "", "show the command's options and an example"}}};
+
+std::vector<Option> with_common_options(const Command& command);
+
+/// In the order of the help.
+std::vector<Command> all_commands();
 
 Command reproduce_command();
 Command cost_command();

@@ -1,6 +1,6 @@
 #include <dapsim/cli/ledger_output.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/mlp/cost.hpp>
@@ -30,6 +30,10 @@ Json by_cause(const Tally& tally) {
   Json json;
   for (const Cause cause : every<Cause>) json[std::string(name_of(cause))] = tally.cycles(cause).count();
   return json;
+}
+
+std::string machine_time(const Machine& machine, Cycles cycles) {
+  return fmt::format("{} ({} cycles)", duration(machine.seconds(cycles)), grouped(cycles));
 }
 
 std::string primitive_table(const Tally& tally) {

@@ -11,6 +11,8 @@ namespace dapsim::cli {
 void add_run(Json& json, const Setup& setup, const Ledger& ledger);
 
 Json by_cause(const Tally& tally);
+/// Such as "1.20 ms (12,000 cycles)".
+std::string machine_time(const Machine& machine, Cycles cycles);
 std::string primitive_table(const Tally& tally);
 
 /// Rows for the work of the products and for memory, with their keys.

@@ -1,7 +1,11 @@
 #include <iostream>
 
+#include <unistd.h>
+
 #include <dapsim/cli/program.hpp>
 
 int main(int argc, char** argv) {
-  return dapsim::cli::run_program({argv + 1, argv + argc}, std::cout, std::cerr);
+  using dapsim::cli::Colour;
+  return dapsim::cli::run_program({argv + 1, argv + argc}, std::cout, std::cerr, Colour(STDOUT_FILENO),
+                                  Colour(STDERR_FILENO));
 }

@@ -11,12 +11,15 @@ namespace option {
 inline constexpr Option net{"net", "SIZES", "the sizes of the layers, inputs first, as in 64:32:10"};
 inline constexpr Option activation{
     "activation", "NAME",
-    "of the hidden layers: sigmoid, bipolar, tanh, relu or linear (sigmoid; relu for images)"};
-inline constexpr Option pass{"pass", "NAME", "forward, or train for a step of backprop (forward)"};
+    "of the hidden layers: sigmoid, bipolar, tanh, relu or linear (sigmoid; relu for images)",
+    names<Activation>};
+inline constexpr Option pass{"pass", "NAME", "forward, or train for a step of backprop (forward)",
+                             names<PassKind>};
 inline constexpr Option priced_output_activation{"output-activation", "NAME",
-                                                 "any of those, or softmax (sigmoid)"};
+                                                 "any of those, or softmax (sigmoid)", names<Activation>};
 inline constexpr Option priced_loss{
-    "loss", "NAME", "squared or cross-entropy, for --pass train (cross-entropy for softmax, else squared)"};
+    "loss", "NAME", "squared or cross-entropy, for --pass train (cross-entropy for softmax, else squared)",
+    names<Loss>};
 
 }  // namespace option
 

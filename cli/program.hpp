@@ -5,9 +5,12 @@
 #include <string>
 #include <vector>
 
+#include <dapsim/cli/colour.hpp>
+
 namespace dapsim::cli {
 
 /// `words` leaves out the program's name. Returns the exit status: 0, 2 for bad input, or 1 for a failed run.
-int run_program(const std::vector<std::string>& words, std::ostream& out, std::ostream& errors);
+int run_program(const std::vector<std::string>& words, std::ostream& out, std::ostream& errors,
+                const Colour& out_colour = {}, const Colour& error_colour = {});
 
 }  // namespace dapsim::cli

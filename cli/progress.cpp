@@ -4,27 +4,26 @@
 #include <atomic>
 #include <csignal>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <dapsim/cli/colour.hpp>
 #include <dapsim/cli/text.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-std::atomic<bool> interrupt_seen =
-    false;  // NOLINT(*-non-const-global-variables): a signal has nowhere else to write
+std::atomic<bool> interrupt_seen = false;
 
 std::size_t terminal_width() {
   winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col
-                                                                         : 80;  // NOLINT(*-vararg)
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
 
 }  // namespace
 
-ProgressBar::ProgressBar() : visible_(isatty(STDERR_FILENO) == 1) {}
+ProgressBar::ProgressBar() : visible_(is_capable_terminal(STDERR_FILENO)) {}
 
 ProgressBar::~ProgressBar() {
   if (drawn_ != began_) static_cast<void>(std::fputs("\r\033[K", stderr));

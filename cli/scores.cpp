@@ -1,6 +1,6 @@
 #include <dapsim/cli/scores.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/mlp/score.hpp>

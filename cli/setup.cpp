@@ -1,8 +1,6 @@
 #include <dapsim/cli/setup.hpp>
 
-#include <algorithm>
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/gpu/gpu.hpp>
 #include <dapsim/simulator/machine_file.hpp>
@@ -19,8 +17,7 @@ Setup::Setup(const Arguments& arguments, Kernel chosen)
                .threads = arguments.whole("threads", 1).value_or(0),
                .word_bits = arguments.whole("bits", 1).value_or(0)},
       kernel(chosen),
-      seed(arguments.whole("seed").value_or(1)),
-      files(setup_files(arguments)) {
+      seed(arguments.whole("seed").value_or(1)) {
   machine.side = arguments.whole("grid").value_or(machine.side);
   check_side(machine.side);
   if (emulator.engine != Engine::gpu) {
@@ -29,13 +26,6 @@ Setup::Setup(const Arguments& arguments, Kernel chosen)
   }
   emulator.device = arguments.text("device").value_or("");
   device_name = gpu::choose_device(emulator.device).name;
-}
-
-std::vector<std::filesystem::path> setup_files(const Arguments& arguments) {
-  std::vector<std::filesystem::path> files;
-  for (const char* option : {"machine", "config"})
-    std::ranges::copy(arguments.all(option), std::back_inserter(files));
-  return files;
 }
 
 std::string Setup::describe() const {

@@ -8,15 +8,20 @@
 
 namespace dapsim::cli {
 
+/// Those that --kernel offers. A batch of one brings in the other.
+inline constexpr auto product_kernels = std::span(names<Kernel>).first(index_of(Kernel::matrix_vector));
+
 namespace option {
 
 inline constexpr Option machine{"machine", "NAME|FILE", "a built-in machine or a machine file (dap510c)"};
 inline constexpr Option grid{"grid", "N", "the side of the grid, in place of the machine's own"};
-inline constexpr Option format{"format", "NAME", "real24 or float32 (real24)"};
+inline constexpr Option format{"format", "NAME", "real24 or float32 (real24)", names<Format>};
 inline constexpr Option kernel{"kernel", "NAME",
-                               "the matrix product: outer, blocked, scalar, inner, systolic or auto (outer)"};
+                               "the matrix product: outer, blocked, scalar, inner, systolic or auto (outer)",
+                               product_kernels};
 inline constexpr Option engine{"engine", "NAME",
-                               "how the host finds the values: fast, step, bit for microcode, or gpu (fast)"};
+                               "how the host finds the values: fast, step, bit for microcode, or gpu (fast)",
+                               std::span(names<Engine>).subspan(1)};
 inline constexpr Option device{"device", "WHICH",
                                "for --engine gpu: a number from 'dapsim devices', or part of a name (1)"};
 inline constexpr Option threads{"threads", "N", "host threads; they never change a result (every core)"};
@@ -43,10 +48,6 @@ struct Setup {
   std::string device_name;  ///< if the engine runs on one
   Kernel kernel;
   std::uint64_t seed;
-  std::vector<std::filesystem::path> files;
 };
-
-/// The machine and configuration files, which no output may replace.
-std::vector<std::filesystem::path> setup_files(const Arguments& arguments);
 
 }  // namespace dapsim::cli

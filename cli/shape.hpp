@@ -1,7 +1,7 @@
 // The --shape of a product.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/arguments.hpp>
 #include <dapsim/simulator/error.hpp>

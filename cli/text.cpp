@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include <dapsim/cli/arguments.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <fmt/format.h>
 
 namespace dapsim::cli {
 namespace {
@@ -19,13 +19,22 @@ std::size_t width_of(std::string_view text) {
       std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
 }
 
-/// A user's text must not move the cursor or colour the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
-  return text;
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  return boost::split(pieces, text,
+                      [&](char letter) { return separators.find(letter) != std::string_view::npos; });
 }
 
-}  // namespace
+std::string printable(std::string text, std::string_view kept) {
+  const auto is_control = [&](char letter) {
+    return std::iscntrl(static_cast<unsigned char>(letter)) != 0 &&
+           kept.find(letter) == std::string_view::npos;
+  };
+  std::ranges::replace_if(text, is_control, '?');
+  return text;
+}
 
 Table::Table(std::string_view alignment, std::vector<std::string> header)
     : alignment_(alignment), has_header_(!header.empty()) {

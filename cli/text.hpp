@@ -22,6 +22,12 @@ class Table {
   bool has_header_;
 };
 
+/// The pieces between any of the `separators`, empty ones too.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+/// With ? for each control character but those that are `kept`: a user's text must not drive the terminal.
+std::string printable(std::string text, std::string_view kept = "");
+
 /// Broken into lines that fit a terminal, with all but the first indented.
 std::string paragraph(std::string_view text, std::size_t indent = 0);
 

@@ -7,6 +7,13 @@ function(dapsim_compile_options target)
     -Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${DAPSIM_WERROR}>:-Werror>)
 endfunction()
 
+# dapsim_precompile(TARGET HEADERS...): reading the same library headers for each source would be half the build.
+function(dapsim_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <filesystem> <functional> <map> <memory> <ostream> <random> <span> <variant> <vector>
+    <fmt/ranges.h> ${ARGN})
+endfunction()
+
 # dapsim_layer(NAME SOURCES...) makes the library dapsim::NAME from the current folder. Its headers are
 # reached as <dapsim/NAME/...> through a link that only its dependants see, so an include that points
 # up the layers does not compile.
@@ -17,7 +24,10 @@ function(dapsim_layer name)
   add_library(dapsim_${name} STATIC ${ARGN})
   add_library(dapsim::${name} ALIAS dapsim_${name})
   target_include_directories(dapsim_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+  set_target_properties(dapsim_${name} PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(dapsim_${name} PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
   dapsim_compile_options(dapsim_${name})
+  dapsim_precompile(dapsim_${name})
 endfunction()
 
 # dapsim_for_each_isa(TARGET SOURCES...) compiles the sources into TARGET once for each instruction set.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/idx.hpp>
 #include <dapsim/io/text.hpp>

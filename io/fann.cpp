@@ -1,6 +1,6 @@
 #include <dapsim/io/fann.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>

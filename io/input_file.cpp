@@ -5,7 +5,7 @@
 #include <cstring>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <dapsim/io/text.hpp>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>

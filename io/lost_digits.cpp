@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/text.hpp>
 

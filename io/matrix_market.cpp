@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>

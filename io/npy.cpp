@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include <boost/endian/conversion.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/fields.hpp>
 #include <dapsim/io/number.hpp>

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 namespace {

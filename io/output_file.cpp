@@ -6,7 +6,7 @@
 #include <ostream>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <dapsim/io/number.hpp>
@@ -85,9 +85,13 @@ bool is_standard_output(const fs::path& path) {
   return path == "/dev/stdout" || fs::equivalent(path, "/dev/stdout", ignored);
 }
 
+fs::path temporary_beside(const fs::path& target) {
+  return target.parent_path() / fmt::format(".dapsim-{:08x}.tmp", std::random_device()());
+}
+
 void replace_file(const fs::path& path, const Write& write) {
   const fs::path target = follow_links(path);
-  const fs::path temporary = target.parent_path() / fmt::format(".dapsim-{:08x}.tmp", std::random_device()());
+  const fs::path temporary = temporary_beside(target);
   const File file = open(temporary, "wbx", path);
   std::error_code ignored;
   try {
@@ -138,8 +142,11 @@ void check_output(const fs::path& output, std::span<const fs::path> inputs) {
   const fs::path target = follow_links(output);
   const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   if (!fs::is_directory(folder, ignored)) place.fail(fmt::format("there is no folder {}", folder.native()));
-  if (access(folder.c_str(), W_OK | X_OK) != 0)
+  // Only trying is sure: permissions say nothing of a quota, or of what a file system denies even to root.
+  const fs::path trial = temporary_beside(target);
+  if (!File(std::fopen(trial.c_str(), "wbx"), std::fclose))
     place.fail(fmt::format("the folder {} is not writable", folder.native()));
+  fs::remove(trial, ignored);
 }
 
 std::string csv_field(std::string_view text) {

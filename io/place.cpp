@@ -1,6 +1,6 @@
 #include <dapsim/io/place.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/error.hpp>
 

@@ -1,6 +1,6 @@
 #include <dapsim/io/row_reader.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <boost/locale/utf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 
@@ -23,14 +23,6 @@ std::string_view trimmed(std::string_view text) {
     }
   }
   return text;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
 }
 
 bool is_utf8(std::string_view text) {

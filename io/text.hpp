@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/names.hpp>
 
 namespace dapsim {
 
@@ -14,8 +15,6 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
-/// Folds A to Z only, whatever the locale.
-std::string lower_case(std::string_view text);
 bool is_utf8(std::string_view text);
 
 /// A file's text for a message: in quotes, cut short, and with nothing that would upset a terminal.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/io/number.hpp>
 #include <dapsim/io/row_reader.hpp>

@@ -1,12 +1,10 @@
 dapsim_layer(kernels
   activation.cpp blocked.cpp blocks.cpp bundle.cpp emulator.cpp gather.cpp product_program.cpp products.cpp
   reduction.cpp scalar.cpp shapes.cpp systolic.cpp temporary.cpp transpose.cpp fast/backend.cpp)
-target_link_libraries(dapsim_kernels PUBLIC dapsim::simulator PRIVATE fmt::fmt)
+target_link_libraries(dapsim_kernels PUBLIC dapsim::simulator)
 dapsim_for_each_isa(dapsim_kernels fast/maps_isa.cpp)
 
-find_package(OpenCL QUIET)
-find_path(DAPSIM_OPENCL_HPP CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
-if(DAPSIM_GPU AND OpenCL_FOUND AND DAPSIM_OPENCL_HPP)
+if(DAPSIM_HAS_GPU)
   target_sources(dapsim_kernels PRIVATE gpu/backend.cpp gpu/device.cpp gpu/emit.cpp gpu/queue.cpp)
   target_include_directories(dapsim_kernels SYSTEM PRIVATE ${DAPSIM_OPENCL_HPP})
   target_link_libraries(dapsim_kernels PRIVATE OpenCL::OpenCL)
@@ -14,6 +12,5 @@ if(DAPSIM_GPU AND OpenCL_FOUND AND DAPSIM_OPENCL_HPP)
     dapsim_embed(dapsim_kernels ${program}.cl gpu/${program}.cl)
   endforeach()
 else()
-  message(STATUS "The gpu engine is left out: it needs OpenCL and its C++ bindings")
   target_sources(dapsim_kernels PRIVATE gpu/absent.cpp)
 endif()

@@ -25,7 +25,7 @@ class Backend {
   virtual ~Backend() = default;
 
   /// How many independent tasks it would like at once, and the running of them.
-  virtual Index lanes() const = 0;
+  virtual Index most_tasks() const = 0;
   virtual void side_by_side(Index tasks, const std::function<void(Index)>& task) = 0;
   /// The value of a 1x1 matrix.
   virtual float read(const View& value) { return value(0, 0); }

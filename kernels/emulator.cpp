@@ -1,7 +1,7 @@
 // The dispatch layer: it charges a kernel by counting it, and asks the backend for the values.
 #include <dapsim/kernels/emulator.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/gpu/gpu.hpp>
 #include <dapsim/kernels/shapes.hpp>

@@ -86,8 +86,8 @@ class Emulator {
   }
 
   /// How many tasks `side_by_side` may be given: one, unless their work has been paid for by `run`.
-  Index free_threads() { return uses_backend() && !grid_.meter().running() ? backend_->lanes() : 1; }
-  /// Runs each task on a thread or lane of its own, with an emulator of its own.
+  Index free_threads() { return uses_backend() && !grid_.meter().running() ? backend_->most_tasks() : 1; }
+  /// Runs each task with an emulator of its own: on a thread, or together on a device.
   void side_by_side(Index tasks, const std::function<void(Emulator&, Index)>& task);
 
  private:

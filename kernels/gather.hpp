@@ -11,13 +11,6 @@ namespace dapsim {
 /// Column j of `result` becomes column `picks[j]` of `a`.
 void gather_columns(Grid& grid, const Tiles& a, std::span<const Index> picks, const OutputTiles& result);
 
-/// What becomes of the taps of one window.
-enum class Taps : std::uint8_t {
-  stacked,  ///< one above another, in a column that many times as tall
-  summed,   ///< in their order
-  largest,
-};
-
 struct Gather {
   const Windows& windows;  // NOLINT(*-ref-data-members): it lives for one call
   Taps taps = Taps::stacked;

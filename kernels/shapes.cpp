@@ -1,6 +1,6 @@
 #include <dapsim/kernels/shapes.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/elementwise.hpp>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim {
 

@@ -27,10 +27,10 @@ class Judge {
     return static_cast<double>(right) / static_cast<double>(batch.patterns());
   }
 
-  Score score(const Bundle& weights, Examples examples) {
+  Score score(const Bundle& weights, Patterns set) {
     const auto scope = emulator_->scope("scoring");
-    Matrix z = emulator_->matrix(examples.targets.rows, examples.targets.cols);
-    const Batch batch = examples.batch(z);
+    Matrix z = emulator_->matrix(set.targets.rows, set.targets.cols);
+    const Batch batch = set.batch(z);
     plan_->stream(emulator_->grid(), batch.patterns());
     passes_.net_inputs(weights, batch);
     return {passes_.loss(criterion_, batch), accuracy_of(batch)};

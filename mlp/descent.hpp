@@ -6,8 +6,8 @@
 namespace dapsim {
 
 struct Split {
-  Examples training;
-  Examples validation;  ///< may have no patterns
+  Patterns training;
+  Patterns validation;  ///< may have no patterns
   bool has_classes = false;
 };
 

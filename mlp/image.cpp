@@ -1,6 +1,6 @@
 #include <dapsim/mlp/image.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/network.hpp>
 

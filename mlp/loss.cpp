@@ -1,6 +1,6 @@
 #include <dapsim/mlp/loss.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/bundle.hpp>
 #include <dapsim/kernels/temporary.hpp>

@@ -1,6 +1,6 @@
 #include <dapsim/mlp/memory_plan.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/tiles.hpp>
 
@@ -27,10 +27,11 @@ MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, std::
 
 void MemoryPlan::require_fit(const Machine& machine) const {
   if (fits_) return;
-  throw InputError(fmt::format(
-      "the weights and working set need {} bits on each PE, but {} has {}: use a larger --grid, or raise "
-      "memory.bits_per_pe in a copy of the machine file",
-      least_bits_, machine.name, machine.memory_bits_per_pe));
+  throw InputError(
+      fmt::format("the weights and working set need at least {} bits on each PE, but {} has {}: use a larger "
+                  "--grid, or raise "
+                  "memory.bits_per_pe in a copy of the machine file",
+                  least_bits_, machine.name, machine.memory_bits_per_pe));
 }
 
 void MemoryPlan::load(Grid& grid) const { transfer_patterns(grid, resident_patterns_); }

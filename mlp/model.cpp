@@ -1,6 +1,6 @@
 #include <dapsim/mlp/model.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/temporary.hpp>
 #include <dapsim/mlp/cost.hpp>

@@ -2,7 +2,7 @@
 #include <charconv>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/layers/convolution.hpp>
 #include <dapsim/mlp/layers/dense.hpp>
@@ -169,8 +169,7 @@ class Reader {
 }  // namespace
 
 Network parse_network(std::string_view text, std::optional<Activation> hidden, Activation output) {
-  std::string line(text);
-  for (char& letter : line) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string line = lower_case(text);
   if (line == "cifar-small") line = cifar_small;
   const auto malformed = [&](std::string_view problem) {
     return InputError(fmt::format(

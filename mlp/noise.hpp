@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim {
 

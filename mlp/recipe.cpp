@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 
@@ -33,8 +33,7 @@ void Recipe::check(Index patterns) const {
       batch < std::min(patterns, least_batch_to_compare)) {
     throw InputError(
         fmt::format("{} compares each gradient with the last, and over {} pattern{} that is noise: use a "
-                    "batch of {} or more, "
-                    "or the backprop optimizer",
+                    "batch of {} or more, or the backprop optimizer",
                     name_of(optimiser), batch, batch == 1 ? "" : "s", least_batch_to_compare));
   }
 }

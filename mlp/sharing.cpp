@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/host/threads.hpp>
 
@@ -54,9 +54,9 @@ void check_same_job(Ranks& ranks, const Machine& machine, const Model& model, co
 Split keep_portion(Ranks& ranks, Dataset& data, const Split& split, const Passes& passes) {
   // A block that was cut would be summed, or its kernel chosen, in another way.
   const Index grain = std::lcm(passes.block_size(), passes.forward_block_size());
-  const auto portion_of = [&](const Examples& examples) {
-    const host::Share share = host::share_of(examples.patterns(), ranks.rank(), ranks.size(), grain);
-    return Portion{&ranks, share.first, share.count, examples.patterns()};
+  const auto portion_of = [&](const Patterns& set) {
+    const host::Share share = host::share_of(set.patterns(), ranks.rank(), ranks.size(), grain);
+    return Portion{&ranks, share.first, share.count, set.patterns()};
   };
   const Portion training = portion_of(split.training);
   const Portion validation = portion_of(split.validation);
@@ -64,7 +64,7 @@ Split keep_portion(Ranks& ranks, Dataset& data, const Split& split, const Passes
   data.targets = held_columns(split.training.targets, training, split.validation.targets, validation);
   const auto part = [&](Index first, const Portion& portion) {
     const Block block{first, portion.count};
-    return Examples{block.of(data.inputs.view()), block.of(data.targets.view()), portion};
+    return Patterns{block.of(data.inputs.view()), block.of(data.targets.view()), portion};
   };
   return {part(0, training), part(training.count, validation), split.has_classes};
 }

@@ -1,21 +1,20 @@
 #include <dapsim/mlp/trainer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/random.hpp>
 
 namespace dapsim {
 
-Examples checked_examples(const Network& network, Examples examples) {
-  if (examples.patterns() == 0) throw InputError("there are no patterns to train on");
-  if (examples.inputs.rows != network.inputs() || examples.targets.rows != network.outputs() ||
-      examples.targets.cols != examples.inputs.cols) {
+Patterns checked_patterns(const Network& network, Patterns set) {
+  if (set.patterns() == 0) throw InputError("there are no patterns to train on");
+  if (set.inputs.rows != network.inputs() || set.targets.rows != network.outputs() ||
+      set.targets.cols != set.inputs.cols) {
     throw InputError(
         fmt::format("the net {} cannot learn from {} patterns of {} inputs with {} targets of {} outputs",
-                    network.describe(), examples.patterns(), examples.inputs.rows, examples.targets.cols,
-                    examples.targets.rows));
+                    network.describe(), set.patterns(), set.inputs.rows, set.targets.cols, set.targets.rows));
   }
-  return examples;
+  return set;
 }
 
 namespace {
@@ -67,18 +66,18 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
   return {grid, kept, counter.ledger().peak_bits_per_pe, rows, patterns, passes.block_size()};
 }
 
-Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Examples examples,
+Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set,
                  TrainingState state)
     : emulator_(&emulator),
       recipe_(recipe),
       criterion_(recipe.loss, network.output_activation()),
-      examples_(checked_examples(network, examples)),
-      batch_size_(recipe.batch_size(examples.patterns())),
+      set_(checked_patterns(network, set)),
+      batch_size_(recipe.batch_size(set.patterns())),
       state_(std::move(state)),
       passes_(emulator, network, kernel_for_batch(recipe.kernel, recipe.batch)),
-      plan_(plan_training(emulator, network, recipe, examples.patterns())),
+      plan_(plan_training(emulator, network, recipe, set.patterns())),
       held_(emulator.grid().hold(plan_.held_bits())) {
-  recipe.check(examples.patterns());
+  recipe.check(set.patterns());
   if (emulator.grid().has_values()) plan_.require_fit(emulator.machine());
   const OptimiserRule& rule = rule_of(recipe.optimiser);
   const Bundle zeros = network.zero_weights(emulator);
@@ -90,18 +89,18 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
     throw InputError("the saved state of training belongs to another optimiser or data set");
   }
   scratch_.assign(rule.scratch_vectors, zeros);
-  z_ = emulator.matrix(network.outputs(), examples.inputs.cols);
+  z_ = emulator.matrix(network.outputs(), set.inputs.cols);
   if (shuffles()) {
     batch_inputs_ = emulator.matrix(network.inputs(), batch_size_);
-    shuffled_targets_ = emulator.matrix(network.outputs(), examples.patterns());
+    shuffled_targets_ = emulator.matrix(network.outputs(), set.patterns());
   }
 }
 
 Batch Trainer::next_batch() {
-  if (!shuffles()) return examples_.batch(z_);
-  const Block block = Blocks{examples_.patterns(), batch_size_}[state_.step];
+  if (!shuffles()) return set_.batch(z_);
+  const Block block = Blocks{set_.patterns(), batch_size_}[state_.step];
   if (state_.step == 0 || order_.empty()) {
-    order_ = Random(recipe_.seed, Stream::shuffle, state_.epoch).permutation(examples_.patterns());
+    order_ = Random(recipe_.seed, Stream::shuffle, state_.epoch).permutation(set_.patterns());
     first_seen_ = block.first;
   }
   const std::span<const Index> picks(&order_[block.first], block.count);
@@ -109,8 +108,8 @@ Batch Trainer::next_batch() {
   const MutableView targets = block.of(shuffled_targets_.view());
   const auto scope = emulator_->scope("shuffle");
   emulator_->run(gather_cost_, block.count, [&] {
-    emulator_->gather_columns(examples_.inputs, picks, inputs);
-    emulator_->gather_columns(examples_.targets, picks, targets);
+    emulator_->gather_columns(set_.inputs, picks, inputs);
+    emulator_->gather_columns(set_.targets, picks, targets);
   });
   return {inputs, targets, block.of(z_.view())};
 }
@@ -142,9 +141,9 @@ void Trainer::epoch() {
 }
 
 Batch Trainer::seen() {
-  if (!shuffles()) return examples_.batch(z_);
-  const Block block{first_seen_, examples_.patterns() - first_seen_};
-  return {block.of(examples_.inputs), block.of(shuffled_targets_.view()), block.of(z_.view())};
+  if (!shuffles()) return set_.batch(z_);
+  const Block block{first_seen_, set_.patterns() - first_seen_};
+  return {block.of(set_.inputs), block.of(shuffled_targets_.view()), block.of(z_.view())};
 }
 
 float Trainer::seen_loss() {

@@ -6,7 +6,7 @@
 namespace dapsim {
 
 /// Patterns and targets that something else owns, scaled already.
-struct Examples {
+struct Patterns {
   View inputs;
   View targets;
   Portion portion{};  ///< which of the set's patterns these are; a shared set must be one batch
@@ -16,8 +16,8 @@ struct Examples {
   Index patterns() const { return batch({}).patterns(); }
 };
 
-/// Returns `examples`, or throws InputError if there are none or they do not fit the network.
-Examples checked_examples(const Network& network, Examples examples);
+/// Returns `set`, or throws InputError if there are none or they do not fit the network.
+Patterns checked_patterns(const Network& network, Patterns set);
 
 /// All that training has to remember. A trainer that is given another's state carries on exactly as it would.
 struct TrainingState {
@@ -40,7 +40,7 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
 class Trainer {
  public:
   /// Unless it is only counting, it throws InputError if the weights and working set do not fit the array.
-  Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Examples examples,
+  Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set,
           TrainingState state);
 
   /// Returns whether that finished an epoch. Throws Diverged if a value overflows.
@@ -54,18 +54,18 @@ class Trainer {
 
   const TrainingState& state() const { return state_; }
   const MemoryPlan& memory() const { return plan_; }
-  Index steps_per_epoch() const { return divide_up(examples_.patterns(), batch_size_); }
+  Index steps_per_epoch() const { return divide_up(set_.patterns(), batch_size_); }
   /// Gradients found so far, each over one batch.
   Index evaluations() const { return evaluations_; }
 
  private:
-  bool shuffles() const { return batch_size_ < examples_.patterns(); }
+  bool shuffles() const { return batch_size_ < set_.patterns(); }
   Batch next_batch();
 
   Emulator* emulator_;
   Recipe recipe_;
   Criterion criterion_;
-  Examples examples_;
+  Patterns set_;
   Index batch_size_;
   TrainingState state_;
   Passes passes_;

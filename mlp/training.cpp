@@ -1,6 +1,6 @@
 #include <dapsim/mlp/training.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/sharing.hpp>
 #include <dapsim/mlp/starts.hpp>
@@ -51,8 +51,7 @@ void require_full_batch(const Recipe& recipe, Index patterns) {
   if (recipe.batch_size(patterns) == patterns) return;
   throw InputError(
       fmt::format("one run in batches of {} cannot use several ranks: each step needs the one before, and is "
-                  "too short to "
-                  "repay combining their gradients. Use --batch all, or --restarts, or one rank",
+                  "too short to repay combining their gradients. Use --batch all, or --restarts, or one rank",
                   recipe.batch));
 }
 
@@ -77,7 +76,7 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
     throw InputError("a resumed model has one start: restarts begin from random weights");
   if (emulator_options.engine == Engine::count)
     throw InputError("training needs values, which the count engine does not have");
-  checked_examples(model.network, {data.inputs, data.targets});
+  checked_patterns(model.network, {data.inputs, data.targets});
   Emulator emulator(machine, emulator_options);
   checkpoint.format = emulator_options.format;
   const Index patterns = hold_out(data, checkpoint, options);
@@ -93,7 +92,7 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   scale(emulator, model, data, patterns, is_new && options.scale);
   model.classes = data.classes;
   const auto part = [&](Index first, Index count) {
-    return Examples{data.inputs.view().col_range(first, count), data.targets.view().col_range(first, count)};
+    return Patterns{data.inputs.view().col_range(first, count), data.targets.view().col_range(first, count)};
   };
   Split split{part(0, patterns), part(patterns, data.patterns() - patterns), !data.classes.empty()};
   if (shares_patterns)

@@ -12,8 +12,8 @@ struct Checkpoint {
   Recipe recipe;
   Format format = Format::real24;
   double validation_share = 0;
-  Index patience =
-      0;  ///< if not 0: stop after this many epochs with no better validation loss, and keep the best
+  /// If not 0: stop after this many epochs with no better validation loss, and keep the best.
+  Index patience = 0;
   TrainingState state{};  ///< no weights: start from the model's, or from random ones if it has none
   Index best_epoch = 0;   ///< with patience, the epoch whose weights the model has
   float best_loss = 0;    ///< and their validation loss

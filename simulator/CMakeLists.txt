@@ -1,6 +1,3 @@
-find_package(OpenMP REQUIRED)
-find_package(tomlplusplus 3.3 REQUIRED)
-
 dapsim_layer(simulator
   arithmetic.cpp grid.cpp ledger.cpp machine.cpp machine_file.cpp matrix.cpp meter.cpp movement.cpp
   names.cpp step_engine.cpp tiles.cpp windows.cpp
@@ -8,8 +5,7 @@ dapsim_layer(simulator
   bit/real_arithmetic.cpp bit/real_parts.cpp
   host/float_mode.cpp host/fused_gather.cpp host/fused_map.cpp host/fused_product.cpp host/fused_reduce.cpp host/isa.cpp
   host/threads.cpp)
-target_link_libraries(dapsim_simulator
-  PRIVATE Boost::headers fmt::fmt OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus)
+target_link_libraries(dapsim_simulator PRIVATE OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus)
 target_include_directories(dapsim_simulator SYSTEM PRIVATE ${xsimd_INCLUDE_DIRS})
 dapsim_for_each_isa(dapsim_simulator bit/array_isa.cpp host/routines_isa.cpp)
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim {
 

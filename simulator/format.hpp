@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include <dapsim/simulator/index.hpp>
 #include <dapsim/simulator/names.hpp>
-#include <dapsim/simulator/view.hpp>
 
 namespace dapsim {
 

@@ -6,8 +6,8 @@
 #include <string>
 
 #include <dapsim/simulator/cycles.hpp>
+#include <dapsim/simulator/index.hpp>
 #include <dapsim/simulator/primitive.hpp>
-#include <dapsim/simulator/view.hpp>
 
 namespace dapsim {
 

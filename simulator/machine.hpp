@@ -4,8 +4,8 @@
 #include <string>
 
 #include <dapsim/simulator/cycles.hpp>
+#include <dapsim/simulator/index.hpp>
 #include <dapsim/simulator/primitive.hpp>
-#include <dapsim/simulator/view.hpp>
 
 namespace dapsim {
 
@@ -56,7 +56,6 @@ struct Fitted {
   double activation_overhead = 0;  ///< cycles for each sheet of activations
 };
 
-inline constexpr Index max_side = 256;
 /// A word has a sign and an exponent in 8 bits, and the rest is its fraction.
 inline constexpr Index min_word_bits = 9;
 inline constexpr Index max_word_bits = 128;

@@ -1,11 +1,10 @@
 #include <dapsim/simulator/machine_file.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <fstream>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 namespace dapsim {
@@ -191,9 +190,8 @@ std::vector<std::string_view> built_in_machines() {
 }
 
 std::string machine_text(const std::string& name_or_path) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   for (const BuiltIn& machine : built_ins) {
-    if (std::ranges::equal(name_or_path, machine.name, {}, lower)) return std::string(machine.text);
+    if (lower_case(name_or_path) == machine.name) return std::string(machine.text);
   }
   std::ifstream file(name_or_path, std::ios::binary);
   if (!file || std::filesystem::is_directory(name_or_path)) {

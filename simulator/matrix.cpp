@@ -7,7 +7,7 @@
 #include <boost/align/aligned_allocator.hpp>
 #include <boost/core/noinit_adaptor.hpp>
 #include <boost/multi_array.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/error.hpp>
 

@@ -61,9 +61,8 @@ Sheet shift(const Sheet& sheet, Direction direction, Index distance, Edge edge) 
   const Index side = grid.side();
   if (distance > side) throw std::out_of_range("a shift cannot be longer than the grid");
   grid.meter().charge(Primitive::shift, distance);
-  const bool vertical = direction == Direction::north || direction == Direction::south;
   detail::Extent extent = sheet.cell().extent;
-  (vertical ? extent.rows : extent.cols) = side;
+  (is_vertical(direction) ? extent.rows : extent.cols) = side;
   Sheet result = grid.new_sheet(extent);
   if (grid.has_values()) grid.engine().shift(sheet.cell(), direction, distance, edge, result.cell());
   grid.report({.result = &result.cell(),

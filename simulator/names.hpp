@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace dapsim {
@@ -39,6 +40,12 @@ struct EnumMap {
   const T& operator[](Enum key) const { return items[index_of(key)]; }
   bool operator==(const EnumMap&) const = default;
 };
+
+/// Folds A to Z only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+/// " (did you mean 'x'?)" if one of `choices` is close enough to `name` to have been meant; or else nothing.
+std::string suggestion(std::string_view name, std::span<const std::string_view> choices);
 
 /// The place of `name` among `choices`, in any letter case. Throws an InputError that lists them.
 std::size_t find_name(std::string_view what, std::string_view name,

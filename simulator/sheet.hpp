@@ -120,6 +120,10 @@ float read_corner(const Sheet& sheet);
 
 enum class Direction : std::uint8_t { north, south, east, west };
 
+constexpr bool is_vertical(Direction way) { return way == Direction::north || way == Direction::south; }
+/// Whether values move toward row 0 or column 0.
+constexpr bool toward_start(Direction way) { return way == Direction::north || way == Direction::west; }
+
 /// What enters at the edge: the values that left the other side, or zeros.
 enum class Edge : std::uint8_t { cyclic, planar };
 

@@ -54,9 +54,8 @@ class StepEngine final : public SheetEngine {
   void broadcast(Line line, Cell& vector, Cell& sheet) override { repeat(line, vector.values(), sheet); }
 
   void shift(Cell& sheet, Direction direction, Index distance, Edge edge, Cell& result) override {
-    const Line line =
-        direction == Direction::north || direction == Direction::south ? Line::row : Line::column;
-    const bool toward_start = direction == Direction::north || direction == Direction::west;
+    const Line line = is_vertical(direction) ? Line::row : Line::column;
+    const bool back = toward_start(direction);
     const float zero = 0;
     const auto move_lines = [&](Index from, Index to, Index count, bool as_zeros) {
       const View lines =
@@ -65,8 +64,8 @@ class StepEngine final : public SheetEngine {
         routines_->move(line == Line::row ? lines : lines.t(), &lines_of(result, line)(to, 0), side_);
     };
     const Index staying = side_ - distance;
-    move_lines(toward_start ? distance : 0, toward_start ? 0 : distance, staying, false);
-    move_lines(toward_start ? 0 : staying, toward_start ? staying : 0, distance, edge == Edge::planar);
+    move_lines(back ? distance : 0, back ? 0 : distance, staying, false);
+    move_lines(back ? 0 : staying, back ? staying : 0, distance, edge == Edge::planar);
   }
 
  private:

@@ -5,13 +5,9 @@
 #include <type_traits>
 
 #include <dapsim/simulator/allocation.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim {
-
-using Index = std::size_t;
-
-constexpr Index divide_up(Index n, Index by) { return n == 0 ? 0 : (n - 1) / by + 1; }
-constexpr Index round_up(Index n, Index to) { return divide_up(n, to) * to; }
 
 /// The steps say how the host stores the values, which costs the machine nothing. `flipped` says that
 /// the machine holds the transpose, so a kernel must select a row where it wants a column.

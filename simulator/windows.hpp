@@ -6,9 +6,16 @@
 #include <span>
 #include <vector>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim {
+
+/// What becomes of the taps of one window.
+enum class Taps : std::uint8_t {
+  stacked,  ///< one above another, in a column that many times as tall
+  summed,   ///< in their order
+  largest,
+};
 
 /// One pattern has `sources` columns and gives `places` columns, each from `taps` of them. Further patterns
 /// follow, in the matrix and in the result alike.

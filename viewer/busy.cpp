@@ -4,12 +4,12 @@ namespace dapsim {
 namespace {
 
 std::optional<Index> before_shift(const Event::Route& route, Index side, Index pe) {
-  const bool vertical = route.direction == Direction::north || route.direction == Direction::south;
-  const bool toward_start = route.direction == Direction::north || route.direction == Direction::west;
+  const bool vertical = is_vertical(route.direction);
+  const bool back = toward_start(route.direction);
   const Index along = vertical ? pe / side : pe % side;
-  const bool entered = toward_start ? along + route.distance >= side : along < route.distance;
+  const bool entered = back ? along + route.distance >= side : along < route.distance;
   if (entered && route.edge == Edge::planar) return std::nullopt;
-  const Index from = (along + (toward_start ? route.distance : side - route.distance)) % side;
+  const Index from = (along + (back ? route.distance : side - route.distance)) % side;
   return vertical ? from * side + pe % side : pe - along + from;
 }
 
@@ -56,9 +56,8 @@ void mark_operands(Trace& trace, const Trace::Step& step) {
 }
 
 void unmark_padding(Trace::Value& value, Index side) {
-  const auto beyond = [](Index index, Index extent) { return extent != 0 && index >= extent; };
   for (Index at = 0; at < value.busy.size(); ++at) {
-    if (beyond(at / side, value.extent.rows) || beyond(at % side, value.extent.cols)) value.busy[at] = false;
+    if (!value.extent.holds(at / side, at % side)) value.busy[at] = false;
   }
 }
 

@@ -1,6 +1,6 @@
 #include <dapsim/viewer/caption.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 namespace {

@@ -1,6 +1,6 @@
 #include <dapsim/viewer/naming.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 namespace {

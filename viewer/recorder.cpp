@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/viewer/busy.hpp>
 #include <dapsim/viewer/naming.hpp>
@@ -89,7 +89,7 @@ void Recorder::begin_step(std::optional<Primitive> primitive, Cycles cycles) {
 Index Recorder::add_value(detail::Cell& cell) {
   numbers_ += cell.size;
   if (numbers_ > max_traced_numbers) too_large(max_traced_numbers, "numbers");
-  const Trace::Kind whole = cell.bits == 1 ? Trace::Kind::mask : Trace::Kind::sheet;
+  const Trace::Kind whole = cell.is_mask ? Trace::Kind::mask : Trace::Kind::sheet;
   trace_.values.push_back({cell.size == grid_->side() ? Trace::Kind::vector : whole,
                            {cell.values(), cell.values() + cell.size},
                            cell.extent});

@@ -7,8 +7,8 @@
 
 namespace dapsim::cli {
 
-/// How a command ended: its exit status and, unless that is 0, why.
-struct Verdict {
+/// How a command ended: its status and, unless that is 0, why.
+struct Exit {
   int status = 0;
   std::string message{};
 };
@@ -18,9 +18,9 @@ class Cluster : public Ranks {
   /// The cores that this rank may use, divided among all the ranks that may use them.
   virtual Index cores() const = 0;
 
-  /// Every rank's last call. Returns the verdict of the lowest rank that failed, or else success.
+  /// Every rank's last call. Returns the exit of the lowest rank that failed, or else success.
   /// A rank that has failed does not wait long: if the others stay busy, it returns nothing, and must abort.
-  virtual std::optional<Verdict> finish(const Verdict& mine) = 0;
+  virtual std::optional<Exit> finish(const Exit& mine) = 0;
   /// Kills every rank.
   virtual void abort(int status) = 0;
 };

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/arguments.hpp>
 
@@ -32,7 +32,7 @@ Index announced(const char* open_mpi, const char* pmi, Index otherwise) {
 std::unique_ptr<Cluster> join_cluster() {
   const Index size = announced("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", 1);
   if (size <= 1) return nullptr;
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("dapsim-mpi.so");
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(DAPSIM_MPI_MODULE);
   // Global, because Open MPI's own plug-ins look for its symbols. It stays loaded until the process ends.
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, "dapsim_join_cluster");

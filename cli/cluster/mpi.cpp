@@ -76,12 +76,12 @@ class MpiCluster : public Cluster {
     return to_each;
   }
 
-  std::optional<Verdict> finish(const Verdict& mine) override {
+  std::optional<Exit> finish(const Exit& mine) override {
     if (failure_) return failure_;
     std::vector<Packet> packets(size());
-    for (Packet& packet : packets) put_verdict(packet, mine);
+    for (Packet& packet : packets) put_exit(packet, mine);
     if (!swap_packets(packets, mine.status == 0 ? Purpose::success : Purpose::failure)) return std::nullopt;
-    return failure_.value_or(Verdict{});
+    return failure_.value_or(Exit{});
   }
 
   void abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
@@ -93,8 +93,8 @@ class MpiCluster : public Cluster {
     Purpose purpose;
   };
 
-  void put_verdict(Packet& packet, const Verdict& verdict) const {
-    packet.put(verdict.status, (rank_ == 0 ? "" : "rank " + std::to_string(rank_) + ": ") + verdict.message);
+  void put_exit(Packet& packet, const Exit& exit) const {
+    packet.put(exit.status, (rank_ == 0 ? "" : "rank " + std::to_string(rank_) + ": ") + exit.message);
   }
 
   /// Replaces the packets for each rank by those from each, unless this rank has failed and tires of waiting.
@@ -112,8 +112,8 @@ class MpiCluster : public Cluster {
 
     const auto failed = std::ranges::find(received_, Purpose::failure, &Header::purpose);
     if (failed != received_.end()) {
-      Verdict& verdict = failure_.emplace();
-      packets[static_cast<Index>(failed - received_.begin())].take(verdict.status, verdict.message);
+      Exit& exit = failure_.emplace();
+      packets[static_cast<Index>(failed - received_.begin())].take(exit.status, exit.message);
     } else if (std::ranges::count(received_, purpose, &Header::purpose) != size_) {
       failure_ = {2, "some ranks finished before the others: give every rank the same arguments and files"};
     }
@@ -145,7 +145,7 @@ class MpiCluster : public Cluster {
   int size_ = 0;
   Index cores_ = 1;
   std::vector<Header> sent_, received_;  ///< they must outlive a request that is given up
-  std::optional<Verdict> failure_;
+  std::optional<Exit> failure_;
 };
 
 }  // namespace

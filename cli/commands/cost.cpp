@@ -1,5 +1,5 @@
 // dapsim cost: what a network would cost, from counting alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/cost/explain.hpp>
@@ -69,7 +69,7 @@ void run(const Arguments& arguments, Output out) {
               {"efficiency", efficiency}};
   Table table("l");
   table.add({"time a pattern", duration(each)});
-  table.add({"the batch", fmt::format("{} ({} cycles)", duration(seconds), grouped(tally.cycles()))});
+  table.add({"the batch", machine_time(setup.machine, tally.cycles())});
   add_work(table, out.json, setup.machine, ledger);
   table.add({"speed-up",
              fmt::format("{} times one PE, an efficiency of {}", figure(speed_up), percent(efficiency))});

@@ -1,5 +1,5 @@
 // dapsim machine: lists the built-in machines, or prints one's file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/arguments.hpp>

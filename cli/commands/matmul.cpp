@@ -4,7 +4,6 @@
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/io/matrix_file.hpp>
-#include <dapsim/io/output_file.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/random.hpp>
 
@@ -30,9 +29,11 @@ void show_result(const Matrix& c, Output out) {
 }
 
 void run(const Arguments& arguments, Output out) {
-  Setup setup(arguments);
+  const Setup setup(arguments);
   const bool counting = setup.emulator.engine == Engine::count;
   if (counting) arguments.refuse({"output"}, "on the count engine, which computes no values");
+  const auto output = arguments.text("output");
+  if (output) check_matrix_output(*output);
   Random random(setup.seed, Stream::data);
   const auto blank = [&](Index rows, Index cols) {
     return counting ? Matrix::without_values(rows, cols) : Matrix::unfilled(rows, cols);
@@ -48,13 +49,6 @@ void run(const Arguments& arguments, Output out) {
     if (!counting) random.fill(matrix.view().t(), -1, 1);
     return matrix;
   });
-  const auto output = arguments.text("output");
-  if (output) {
-    check_matrix_output(*output);
-    check_output(*output, operands.files());
-    check_output(*output, setup.files);
-  }
-
   const Shape shape = operands.shape();
   const MemoryPlan plan = check_fit(shape).memory;
   Emulator emulator(setup.machine, setup.emulator);
@@ -69,8 +63,7 @@ void run(const Arguments& arguments, Output out) {
   const Ledger ledger = emulator.ledger();
   out.json = {{"shape", {shape.m, shape.k, shape.n}}, {"kernel", name_of(kernel)}};
   Table table("l");
-  table.add({"machine time", fmt::format("{} ({} cycles)", duration(setup.machine.seconds(ledger.cycles())),
-                                         grouped(ledger.cycles()))});
+  table.add({"machine time", machine_time(setup.machine, ledger.cycles())});
   add_work(table, out.json, setup.machine, ledger);
   add_memory(table, out.json, setup.machine, ledger, plan);
   add_run(out.json, setup, ledger);
@@ -82,23 +75,24 @@ void run(const Arguments& arguments, Output out) {
 }  // namespace
 
 Command matmul_command() {
-  return {"matmul",
-          "Multiply two matrices on the array",
-          "A B [-o C] | --shape MxKxN",
-          "a.csv b.npy -o c.csv",
-          {{"output,o", "FILE", "write the result as .csv, .tsv or .npy"},
-           option::shape,
-           option::transpose_a,
-           option::transpose_b,
-           option::machine,
-           option::grid,
-           option::format,
-           option::kernel,
-           {"engine", "NAME", "fast, step, bit, gpu, or count for cycles with no values (fast)"},
-           option::device,
-           option::threads,
-           option::seed},
-          run};
+  return {
+      "matmul",
+      "Multiply two matrices on the array",
+      "A B [-o C] | --shape MxKxN",
+      "a.csv b.npy -o c.csv",
+      {{"output,o", "OUT", "write the result as .csv, .tsv or .npy"},
+       option::shape,
+       option::transpose_a,
+       option::transpose_b,
+       option::machine,
+       option::grid,
+       option::format,
+       option::kernel,
+       {"engine", "NAME", "fast, step, bit, gpu, or count for cycles with no values (fast)", names<Engine>},
+       option::device,
+       option::threads,
+       option::seed},
+      run};
 }
 
 }  // namespace dapsim::cli

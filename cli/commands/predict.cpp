@@ -1,7 +1,7 @@
 // dapsim predict: runs a model on the array.
 #include <ostream>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/data_options.hpp>
@@ -84,11 +84,7 @@ void run(const Arguments& arguments, Output out) {
   setup.require_values();
   const auto files = arguments.operands(2, SIZE_MAX);
   const auto output = arguments.text("output");
-  if (output) {
-    check_matrix_output(*output);
-    check_output(*output, files);
-    check_output(*output, setup.files);
-  }
+  if (output) check_matrix_output(*output);
   const Kernel kernel = kernel_for_batch(setup.kernel, batch_of(arguments).value_or(whole_set));
   const SavedModel saved = read_model(files[0]);
   const Dataset data = read_patterns(arguments, std::span(files).subspan(1), saved);
@@ -106,9 +102,9 @@ void run(const Arguments& arguments, Output out) {
   const bool labelled = data.targets.rows() > 0;
   if (labelled) add_score(table, out.json, "", outputs, data);
   const double seconds = setup.machine.seconds(ledger.cycles());
-  table.add({"machine time", fmt::format("{} ({} cycles), {} a pattern with transfers", duration(seconds),
-                                         grouped(ledger.cycles()),
-                                         duration(seconds / static_cast<double>(data.patterns())))});
+  table.add({"machine time",
+             fmt::format("{}, {} a pattern with transfers", machine_time(setup.machine, ledger.cycles()),
+                         duration(seconds / static_cast<double>(data.patterns())))});
   out.text = fmt::format("{}: {} patterns on {}\n\n{}", saved.model.network.describe(),
                          grouped(data.patterns()), setup.describe(), table.text());
   if (labelled) out.text += confusion_matrix(out.json, outputs, data);
@@ -123,13 +119,14 @@ Command predict_command() {
           "Run an ONNX model on the array",
           "M.onnx DATA... [-o OUT.csv|OUT.npy]",
           "digits.onnx more-digits.csv -o answers.csv",
-          {{"output,o", "FILE",
+          {{"output,o", "OUT",
             "write each pattern's class and outputs as .csv or .tsv, or its outputs alone as .npy"},
            option::label_column,
            option::ignore_column,
            {"task", "NAME",
             "classification or regression, for a model from elsewhere (classes 0, 1, ... if it has several "
-            "outputs)"},
+            "outputs)",
+            names<Task>},
            {"batch", "all|N", "patterns in a pass; 1 uses the matrix-vector kernel (all)"},
            option::machine,
            option::grid,

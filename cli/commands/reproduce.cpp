@@ -1,7 +1,7 @@
 // dapsim reproduce: each published figure beside the model's, and how far to trust it.
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/data_options.hpp>

@@ -6,12 +6,13 @@
 #include <dapsim/cli/trace/microcode.hpp>
 #include <dapsim/cli/trace/programs.hpp>
 #include <dapsim/cli/trace/text.hpp>
-#include <dapsim/io/output_file.hpp>
 #include <dapsim/viewer/caption.hpp>
 #include <dapsim/viewer/page.hpp>
 
 namespace dapsim::cli {
 namespace {
+
+constexpr auto engines = std::to_array<std::string_view>({"step", "bit"});
 
 Json json_of(const Trace& trace) {
   Json json{{"kernel", trace.name}, {"cycles", trace.cycles().count()}};
@@ -27,7 +28,6 @@ Json json_of(const Trace& trace) {
 void trace_kernels(const Arguments& arguments, const std::optional<std::string>& page, Output out) {
   arguments.refuse({"values", "bits", "instructions"}, "without --microcode");
   const TraceJob job(arguments);
-  if (page) check_output(*page, job.files);
   const Recording recording = record(job);
 
   add_run(out.json, job.setup, recording.ledger);
@@ -45,7 +45,6 @@ void trace_kernels(const Arguments& arguments, const std::optional<std::string>&
 
 void run(const Arguments& arguments, Output out) {
   const auto page = arguments.text("output");
-  if (page) check_output(*page, setup_files(arguments));
   (arguments.has("microcode") ? trace_microcode : trace_kernels)(arguments, page, out);
   out.text += page ? fmt::format("\nOpen {} in a browser.\n", *page)
                    : "\nAdd -o trace.html to watch this in a browser.\n";
@@ -59,20 +58,23 @@ Command trace_command() {
       "Watch a kernel step by step, in a browser or the terminal",
       "[A B | --shape MxKxN | --net SIZES | --microcode NAME] [-o T.html]",
       "--kernel outer,inner -o race.html",
-      {{"output,o", "FILE", "write a web page; without it, the steps are printed"},
+      {{"output,o", "OUT.html", "write a web page; without it, the steps are printed"},
        {"kernel", "NAME...",
         "a product: outer, blocked, scalar, inner, systolic, auto or matrix-vector; or, for one matrix: "
-        "doubling, transpose-rows or transpose-halves. Two names race on one clock (outer)"},
+        "doubling, transpose-rows or transpose-halves. Two names race on one clock (outer)",
+        traced_kernels},
        {"race", "", "race the kernel against outer, outer against inner, or the two transpositions"},
        {"shape", "MxKxN", "instead of files: small whole numbers; MxN for one matrix (the size of the grid)"},
        option::transpose_a,
        option::transpose_b,
        {"net", "SIZES", "instead of one product: a forward and a backward pass of a net, such as 3:4:2"},
        {"batch", "N", "the net's patterns (the side of the grid)"},
-       {"activation", "NAME", "of its hidden layers: sigmoid, bipolar, tanh, relu or linear (relu)"},
-       {"output-activation", "NAME", "any of those, or softmax (linear)"},
+       {"activation", "NAME", "of its hidden layers: sigmoid, bipolar, tanh, relu or linear (relu)",
+        names<Activation>},
+       {"output-activation", "NAME", "any of those, or softmax (linear)", names<Activation>},
        {"microcode", "NAME",
-        "instead of a kernel: one add, multiply, integer-add or integer-multiply, bit plane by bit plane"},
+        "instead of a kernel: one add, multiply, integer-add or integer-multiply, bit plane by bit plane",
+        names<Microcode>},
        {"values", "A,B...",
         "its operands, a pair for each PE, as in 1.5,-0.0625,9,8 (four that take different paths)"},
        {"bits", "N", "of its integers, up to 16 (8)"},
@@ -80,7 +82,7 @@ Command trace_command() {
        option::machine,
        {"grid", "N", "the side of the grid, up to 32 (4)"},
        option::format,
-       {"engine", "NAME", "how the host finds the values: step, or bit for microcode (step)"},
+       {"engine", "NAME", "how the host finds the values: step, or bit for microcode (step)", engines},
        option::seed},
       run};
 }

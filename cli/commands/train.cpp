@@ -1,7 +1,7 @@
 // dapsim train: trains a network on the array.
 #include <atomic>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/cluster/cluster.hpp>
@@ -14,24 +14,10 @@
 #include <dapsim/cli/train/job.hpp>
 #include <dapsim/cli/train/summary.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/output_file.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
 namespace dapsim::cli {
 namespace {
-
-void check_outputs(const Arguments& arguments, const Setup& setup) {
-  std::vector<std::filesystem::path> taken = arguments.operands(0, SIZE_MAX);
-  taken.insert(taken.end(), setup.files.begin(), setup.files.end());
-  for (const char* option : {"test", "resume"})
-    std::ranges::copy(arguments.all(option), std::back_inserter(taken));
-  for (const char* option : {"output", "curve"}) {
-    if (const auto path = arguments.text(option)) {
-      check_output(*path, taken);
-      taken.emplace_back(*path);
-    }
-  }
-}
 
 /// For a run that is interrupted with nowhere to save: it must lose neither its work nor another file.
 std::string unused_name() {
@@ -57,12 +43,6 @@ TrainingResult train_with_progress(const Setup& setup, TrainingJob& job) {
                std::move(job.data), job.run);
 }
 
-TrainingJob checked_job(const Arguments& arguments, Setup& setup, bool writes) {
-  setup.require_values();
-  if (writes) check_outputs(arguments, setup);
-  return prepare_job(arguments, setup);
-}
-
 void save_and_report(const Arguments& arguments, const Setup& setup, const TrainingJob& job,
                      const TrainingResult& result, Output out) {
   const bool stopped = std::ranges::count(result.starts, Ending::interrupted, &StartResult::ending) > 0;
@@ -86,7 +66,7 @@ void save_and_report(const Arguments& arguments, const Setup& setup, const Train
 
 void run(const Arguments& arguments, Output out) {
   Setup setup(arguments);
-  TrainingJob job = checked_job(arguments, setup, true);
+  TrainingJob job = prepare_job(arguments, setup);
   save_and_report(arguments, setup, job, train_with_progress(setup, job), out);
 }
 
@@ -95,7 +75,7 @@ void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
   Index& threads = setup.emulator.threads;
   if (threads == 0) threads = std::min(cluster.cores(), host::available_threads());
   const bool writes = cluster.rank() == 0;
-  TrainingJob job = checked_job(arguments, setup, writes);
+  TrainingJob job = prepare_job(arguments, setup);
   if (!writes) job.test = {};
   job.run.ranks = &cluster;
   const TrainingResult result = train_with_progress(setup, job);
@@ -120,21 +100,23 @@ Command train_command() {
         "or cifar-small (one hidden layer of 64)"},
        {"test", "DATA...", "patterns to score the result on; they never steer training"},
        {"synthetic", "N", "instead of DATA, make N synthetic digits, and others to test on"},
-       {"output,o", "FILE", "save the model as ONNX"},
+       {"output,o", "OUT.onnx", "save the model"},
        {"resume", "FILE", "carry on from a model, with its settings unless others are given"},
-       {"curve", "FILE", "write the learning curve as CSV"},
+       {"curve", "OUT.csv", "write the learning curve"},
        option::report,
        option::label_column,
        option::ignore_column,
-       {"task", "NAME", "classification or regression (from the labels)"},
+       {"task", "NAME", "classification or regression (from the labels)", names<Task>},
        {"crop", "N", "move each training image by up to N pixels each way, at random"},
        {"flip", "", "mirror half the training images, at random"},
        {"no-scaling", "", "take inputs and targets as they are"},
        option::activation,
-       {"output-activation", "NAME", "any of those, or softmax (softmax for classes, linear for regression)"},
-       {"loss", "NAME", "squared or cross-entropy (cross-entropy for classes)"},
+       {"output-activation", "NAME", "any of those, or softmax (softmax for classes, linear for regression)",
+        names<Activation>},
+       {"loss", "NAME", "squared or cross-entropy (cross-entropy for classes)", names<Loss>},
        {"optimizer", "NAME",
-        "cg, backprop, rprop or manhattan (cg; backprop for small batches or over 30,000 patterns)"},
+        "cg, backprop, rprop or manhattan (cg; backprop for small batches or over 30,000 patterns)",
+        names<Optimiser>},
        {"batch", "all|N", "patterns in a step; 1 is on-line (to suit the optimizer and the data)"},
        {"epochs", "N", "passes over the data, after any that a resumed model has had (to suit the batch)"},
        {"learning-rate", "X",

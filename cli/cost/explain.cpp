@@ -1,6 +1,6 @@
 #include <dapsim/cli/cost/explain.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/text.hpp>

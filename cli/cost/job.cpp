@@ -1,6 +1,6 @@
 #include <dapsim/cli/cost/job.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/text.hpp>

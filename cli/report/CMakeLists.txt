@@ -3,6 +3,14 @@ include(${PROJECT_SOURCE_DIR}/cmake/Vega.cmake)
 target_sources(dapsim_cli PRIVATE report.cpp series.cpp)
 
 dapsim_find_vega(${CMAKE_CURRENT_BINARY_DIR}/vega.js ${CMAKE_CURRENT_BINARY_DIR}/vega-licence)
+# Vega is compiled into the program, so its licence goes wherever that is installed.
+file(READ ${PROJECT_SOURCE_DIR}/LICENSE our_licence)
+file(READ ${CMAKE_CURRENT_BINARY_DIR}/vega-licence vega_licence)
+if(NOT vega_licence STREQUAL "")
+  string(PREPEND vega_licence "\nThe program contains the plotting library Vega, under these terms:\n\n")
+endif()
+file(CONFIGURE OUTPUT ../copyright CONTENT "@our_licence@@vega_licence@" @ONLY)
+
 dapsim_embed(dapsim_cli vega.js ${CMAKE_CURRENT_BINARY_DIR}/vega.js)
 dapsim_embed(dapsim_cli vega-licence ${CMAKE_CURRENT_BINARY_DIR}/vega-licence)
 dapsim_embed(dapsim_cli report.html page/report.html)

@@ -7,13 +7,12 @@ namespace dapsim::cli {
 
 namespace option {
 
-inline constexpr Option report{"report", "FILE", "also write an .html page of plots, which works offline"};
+inline constexpr Option report{"report", "OUT.html", "also write a page of plots, which works offline"};
 
 }  // namespace option
 
-/// Throws InputError if the report could not be made, or would replace another of the command's files.
-/// Call it before the work.
-void check_report(const Command& command, const Arguments& arguments, const std::filesystem::path& path);
+/// Throws InputError if a report could not be made under this name. Call it before the work.
+void check_report(const std::filesystem::path& path);
 
 /// `words` are the command line, from the command's name on, and `result` is the command's JSON.
 void write_report(const std::filesystem::path& path, const std::vector<std::string>& words,

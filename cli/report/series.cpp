@@ -55,7 +55,7 @@ Json learning_curves(const Machine& machine, const TrainingResult& result) {
   const Index most = std::clamp<Index>(points_in_all / result.starts.size(), 10, 1000);
   Json points = Json::array();
   for (const StartResult& start : result.starts) {
-    const Index stride = (start.curve.size() + most - 1) / most;
+    const Index stride = divide_up(start.curve.size(), most);
     for (Index i = 0; i < start.curve.size(); ++i) {
       if (i % stride != 0 && i + 1 != start.curve.size()) continue;
       const EpochRecord& e = start.curve[i];

@@ -1,5 +1,5 @@
 // Grother's claims about algorithms that counting alone can test. Nothing was fitted to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/text.hpp>
@@ -66,8 +66,8 @@ Section product_claims(const Setup& setup) {
   }
   section.notes.emplace_back(
       "The post says that the outer product is up to 5 times quicker. The inner product pays one reduction "
-      "for each row, so its "
-      "handicap shrinks as the inputs outgrow the grid, and it never pays for padding a narrow layer.");
+      "for each row, so its handicap shrinks as the inputs outgrow the grid, and it never pays for padding a "
+      "narrow layer.");
   return section;
 }
 
@@ -112,13 +112,11 @@ Section backprop_claims(const Setup& setup) {
         return 100 * (epoch.within("update").cycles() / epoch.cycles());
       },
       [](double share) { return share < tiny_percent; });
-  section.notes.push_back(
-      fmt::format("Transposition is of a {}x{} matrix of weights, and the epoch is of {}, each with {} "
-                  "patterns. The model prices rows and columns "
-                  "alike, so selecting one for the other is free by assumption. The general transposition "
-                  "carries rows over the buses; the "
-                  "power-of-two one swaps halves along the links.",
-                  hidden, inputs, posted_nets[1].sizes, grouped(timed_patterns)));
+  section.notes.push_back(fmt::format(
+      "Transposition is of a {}x{} matrix of weights, and the epoch is of {}, each with {} patterns. The "
+      "model prices rows and columns alike, so selecting one for the other is free by assumption. The "
+      "general transposition carries rows over the buses; the power-of-two one swaps halves along the links.",
+      hidden, inputs, posted_nets[1].sizes, grouped(timed_patterns)));
   return section;
 }
 

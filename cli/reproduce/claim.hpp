@@ -15,8 +15,8 @@ struct Claim {
   std::string title;
   std::optional<double> published;  ///< none where the source gives no number
   std::string unit;
-  std::string
-      basis;  ///< "fitted" if calibration aimed at it, "counted" if no fitted number enters, or "independent"
+  /// "fitted" if calibration aimed at it, "counted" if no fitted number enters, or "independent".
+  std::string basis;
   double unfitted = 0;
   double modelled = 0;
   std::string verdict{};

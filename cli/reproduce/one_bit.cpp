@@ -1,5 +1,5 @@
 // The DAP without its coprocessor: Núñez and Fortes' fixed-point figures, and what the coprocessor bought.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/text.hpp>
@@ -76,10 +76,9 @@ Section fixed_point_claims() {
   }
   section.notes.push_back(
       fmt::format("Nothing here is fitted, and --machine does not change it. The instruction set is our own "
-                  "reconstruction, chosen with the paper's 2b "
-                  "in view. Their costs are leading terms; ours also set the activity bit and keep the "
-                  "carries. The rates are connections trained "
-                  "a second: the five outer products of {} on unsigned integers, with no activations.",
+                  "reconstruction, chosen with the paper's 2b in view. Their costs are leading terms; ours "
+                  "also set the activity bit and keep the carries. The rates are connections trained a "
+                  "second: the five outer products of {} on unsigned integers, with no activations.",
                   rated_net));
   return section;
 }
@@ -100,6 +99,10 @@ Section coprocessor_claims(const Setup& setup) {
     claim.verdict =
         fmt::format("dap510 takes {} a pattern", duration(plain.seconds(without) / timed_patterns));
     section.claims.push_back(std::move(claim));
+  }
+  if (setup.emulator.format != Format::real24) {
+    section.notes.emplace_back(
+        "dap510's microcode is for real24, so its costs for 32 bits are estimates that follow its loops.");
   }
   return section;
 }

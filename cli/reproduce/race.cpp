@@ -2,14 +2,14 @@
 
 #include <cmath>
 
+#include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/mlp/scaling.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-/// What the same calls would have cost with no fitted number. Only arithmetic's prices change.
-Cycles unfitted_cycles(const Tally& tally, Machine machine, Index bits) {
-  machine.fitted = {};
+/// What the same calls would have cost on a machine whose arithmetic has other prices.
+Cycles repriced(const Tally& tally, const Machine& machine, Index bits) {
   Cycles cycles;
   for (const Primitive primitive : every<Primitive>) {
     const Count& count = tally[primitive];
@@ -67,7 +67,7 @@ Finish Race::run(const Recipe& recipe, Index most_epochs, std::optional<Cycles> 
   }
   finish.evaluations = trainer.evaluations();
   finish.unfitted_cycles =
-      unfitted_cycles(emulator.ledger().total(), setup_->machine, emulator.grid().meter().word_bits());
+      repriced(emulator.ledger().total(), without_fit(setup_->machine), emulator.grid().meter().word_bits());
   ledger_->add(emulator.ledger(), 1);
   return finish;
 }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/text.hpp>
@@ -98,10 +98,8 @@ Section schedule_claims(const Setup& setup, Ledger& ledger) {
   section.claims.push_back(schedule_claim(setup, posted_nets[0].sizes, long_batch, ledger));
   section.notes.emplace_back(
       "This is --kernel auto, with the patterns resident in the layout that suits it. Narrow layers put a "
-      "pattern on each PE, and wide "
-      "ones share each broadcast among many sheets. The bound is the schedule's arithmetic alone, as if "
-      "moving data were free. Its "
-      "outputs are checked against the outer product's.");
+      "pattern on each PE, and wide ones share each broadcast among many sheets. The bound is the schedule's "
+      "arithmetic alone, as if moving data were free. Its outputs are checked against the outer product's.");
   return section;
 }
 

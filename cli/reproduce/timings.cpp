@@ -1,7 +1,7 @@
 // Grother's three timings of a forward pass.
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/text.hpp>
@@ -84,8 +84,7 @@ void explain_third(const Setup& setup, Section& section) {
       posted.microseconds * machine.clock_mhz * timed_patterns / static_cast<double>(steps.calls);
   section.notes.push_back(fmt::format(
       "The floor is the time of the multiply-adds alone. The posted {} µs needs {} MFLOPS{}, and leaves {} "
-      "cycles for a multiply-add, "
-      "where reading one operand takes {}. It would take {} or a {} MHz clock.",
+      "cycles for a multiply-add, where reading one operand takes {}. It would take {} or a {} MHz clock.",
       figure(posted.microseconds), figure(2 * connections / posted.microseconds),
       rated_cycles > 0
           ? fmt::format(" from a machine that peaks at {}",
@@ -102,8 +101,7 @@ void explain_third(const Setup& setup, Section& section) {
   const double first_rate = first_connections / posted_nets[0].microseconds;
   section.notes.push_back(fmt::format(
       "The post equates that time with {} M connections/s, which would make it {} µs. That is the first "
-      "net's rate instead: {} "
-      "connections in {} µs are {} M/s, within {:.0f}%.",
+      "net's rate instead: {} connections in {} µs are {} M/s, within {:.0f}%.",
       posted_connections_per_microsecond, figure(connections / posted_connections_per_microsecond),
       figure(first_connections), posted_nets[0].microseconds, figure(first_rate),
       std::ceil(100 * std::abs(first_rate / posted_connections_per_microsecond - 1))));

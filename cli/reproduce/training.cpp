@@ -1,5 +1,5 @@
 // Grother's claims about training, tested by training.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/data_options.hpp>
 #include <dapsim/cli/progress.hpp>
@@ -148,11 +148,9 @@ Section training_claims(const Arguments& arguments, const Setup& setup, Ledger& 
   add_claims(section, setup.machine, run_races(race, patterns, regression));
   section.notes.push_back(
       fmt::format("Every run starts from the same weights, and the goal is the loss that batch cg has after "
-                  "{} iterations. Each row shows the best of "
-                  "several settings; batch cg has none to tune, and the tuning is not charged to the others. "
-                  "The compromise is judged "
-                  "against the quicker of batch cg and on-line backprop. This is one seed on one set: try "
-                  "--seed and --data.",
+                  "{} iterations. Each row shows the best of several settings; batch cg has none to tune, "
+                  "and the tuning is not charged to the others. The compromise is judged against the quicker "
+                  "of batch cg and on-line backprop. This is one seed on one set: try --seed and --data.",
                   goal_iterations));
   return section;
 }

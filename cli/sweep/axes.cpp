@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/sweep/values.hpp>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/arguments.hpp>
 #include <dapsim/simulator/error.hpp>

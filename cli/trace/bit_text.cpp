@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/cli/text.hpp>
 
@@ -80,14 +80,12 @@ std::string instructions_text(const BitTrace& trace, const BitTrace::Stage& stag
 }  // namespace
 
 std::string bit_trace_text(const BitTrace& trace, bool every_instruction) {
-  std::string text =
-      paragraph(every_instruction
-                    ? "After each instruction come each PE's Q, C and A, and its bit of the plane named. "
-                      "Brackets mark an "
-                      "inactive PE. After each stage come the fields that it changed, in binary and in hex."
-                    : "After each stage come the fields that it changed, in binary and in hex. Add "
-                      "--instructions to see "
-                      "every cycle.");
+  std::string text = paragraph(
+      every_instruction
+          ? "After each instruction come each PE's Q, C and A, and its bit of the plane named. Brackets mark "
+            "an inactive PE. After each stage come the fields that it changed, in binary and in hex."
+          : "After each stage come the fields that it changed, in binary and in hex. Add --instructions to "
+            "see every cycle.");
   const auto differs = [&](const Frame& before, const Frame& after) {
     return [&](const Field& field) {
       for (Index pe = 0; pe < trace.pes.size(); ++pe) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/io/matrix_file.hpp>
+#include <dapsim/io/text.hpp>
 #include <dapsim/mlp/network.hpp>
 
 namespace dapsim::cli {
@@ -23,12 +24,10 @@ std::string rival_of(std::string_view name) {
 }
 
 std::vector<std::string> kernels_of(const Arguments& arguments) {
-  std::vector<std::string_view> choices(names<Kernel>.begin(), names<Kernel>.end());
-  std::ranges::copy(names<Unary>, std::back_inserter(choices));
   std::vector<std::string> kernels;
   for (const std::string& list : arguments.all("kernel")) {
     for (const std::string& name : split(list, ","))
-      kernels.emplace_back(choices[find_name("--kernel", name, choices)]);
+      kernels.emplace_back(traced_kernels[find_name("--kernel", name, traced_kernels)]);
   }
   if (kernels.empty()) kernels.emplace_back("outer");
   if (arguments.has("race") && kernels.size() == 1) kernels.push_back(rival_of(kernels[0]));
@@ -118,9 +117,8 @@ std::string TraceJob::size_options() const {
 
 std::string TraceJob::title() const {
   if (subject == Subject::network) {
-    return fmt::format("A {} net, forward and backward, on {} pattern{}",
-                       fmt::join(sizes.begin(), sizes.end() - 1, ":"), sizes.back(),
-                       sizes.back() == 1 ? "" : "s");
+    return fmt::format("A {} net, forward and backward, on {}",
+                       fmt::join(sizes.begin(), sizes.end() - 1, ":"), counted(sizes.back(), "pattern"));
   }
   const auto operand = [&](Index n, std::string name, bool transposed) {
     if (!files.empty()) name = files[n].filename().native();

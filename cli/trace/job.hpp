@@ -1,6 +1,8 @@
 // What `dapsim trace` was asked to show.
 #pragma once
 
+#include <algorithm>
+
 #include <dapsim/cli/setup.hpp>
 #include <dapsim/kernels/activation.hpp>
 
@@ -36,3 +38,14 @@ struct TraceJob {
 template <>
 inline constexpr auto dapsim::names<dapsim::cli::Unary> =
     std::to_array<std::string_view>({"doubling", "transpose-rows", "transpose-halves"});
+
+namespace dapsim::cli {
+
+/// All that --kernel can name.
+inline constexpr auto traced_kernels = [] {
+  std::array<std::string_view, names<Kernel>.size() + names<Unary>.size()> all;
+  std::ranges::copy(names<Unary>, std::ranges::copy(names<Kernel>, all.begin()).out);
+  return all;
+}();
+
+}  // namespace dapsim::cli

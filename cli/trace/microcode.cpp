@@ -1,6 +1,6 @@
 #include <dapsim/cli/trace/microcode.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/ledger_output.hpp>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/kernels/transpose.hpp>
 #include <dapsim/mlp/cost.hpp>

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/text.hpp>
 #include <dapsim/viewer/caption.hpp>

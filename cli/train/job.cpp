@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/cli/data_options.hpp>
 #include <dapsim/cli/network_options.hpp>
@@ -100,7 +100,12 @@ Dataset training_set(const Arguments& arguments, const Setup& setup, const DataO
 void start_new(const Arguments& arguments, const Setup& setup, TrainingJob& job) {
   DataOptions options = data_options(arguments);
   const auto sizes = arguments.text("net");
-  if (sizes) options = suiting(parse_network(*sizes), std::move(options));
+  if (sizes) {
+    const Network network = parse_network(*sizes);
+    // A net that cannot fit even with one pattern is refused before any are read or made.
+    price(setup.machine, setup.emulator, network, {.batch = 1}).memory.require_fit(setup.machine);
+    options = suiting(network, std::move(options));
+  }
   job.data = training_set(arguments, setup, options);
   job.model.network =
       parse_network(sizes.value_or(fmt::format("{}:{}:{}", job.data.inputs.rows(), default_hidden_units,
@@ -178,6 +183,7 @@ void check_targets(TrainingJob& job) {
 }  // namespace
 
 TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
+  setup.require_values();
   TrainingJob job;
   arguments.has("resume") ? resume(arguments, setup, job) : start_new(arguments, setup, job);
   job.model.classes = job.data.classes;

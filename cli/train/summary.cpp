@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/ledger_output.hpp>
@@ -121,8 +121,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
     add_score(table, out.json, "test", outputs, test);
     details += confusion_matrix(out.json, outputs, test);
   }
-  table.add({"machine time", fmt::format("{} ({} cycles)", duration(setup.machine.seconds(ledger.cycles())),
-                                         grouped(ledger.cycles()))});
+  table.add({"machine time", machine_time(setup.machine, ledger.cycles())});
   table.add({"host time", duration(setup.host_seconds())});
   add_memory(table, out.json, setup.machine, ledger, result.memory);
   add_run(out.json, setup, ledger);

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/image.hpp>
 #include <dapsim/simulator/error.hpp>

@@ -16,7 +16,7 @@ class FastBackend final : public Backend {
         maps_(host::with_isa(grid.isa(), [&](auto isa) { return &host::maps_for(isa, grid.format()); })),
         side_(grid.side()) {}
 
-  Index lanes() const override { return context_.threads; }
+  Index most_tasks() const override { return context_.threads; }
   void side_by_side(Index tasks, const std::function<void(Index)>& task) override {
     host::in_parallel(tasks, task);
   }
@@ -48,8 +48,7 @@ class FastBackend final : public Backend {
 
   void gather_windows(const Gather& gather, View a, MutableView result) override {
     on_host(a, result);
-    host::gather_windows(context_, gather.windows, index_of(gather.taps), gather.first, gather.padding, a,
-                         result);
+    host::gather_windows(context_, gather.windows, gather.taps, gather.first, gather.padding, a, result);
   }
 
  private:

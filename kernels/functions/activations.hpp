@@ -61,8 +61,8 @@ struct ReluBackward {
   }
 };
 
-/// For max pooling's backward pass: a tap that is the largest takes the error that is left, and leaves none.
-struct Claim {
+/// A tap that is the largest takes the error that is left, and leaves none.
+struct MaxPoolBackward {
   template <class V>
   std::array<V, 2> operator()(const V& tap, const V& largest, const V& left) const {
     const auto smaller = tap < largest;

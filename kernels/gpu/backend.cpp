@@ -1,7 +1,7 @@
 // Turns each kernel of the emulator into a call of one of the four OpenCL programs.
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/gpu/emit.hpp>
 #include <dapsim/kernels/gpu/queue.hpp>
@@ -36,9 +36,9 @@ class GpuBackend final : public Backend {
       : queue_(Queue::of(choice)), format_(grid.format()), side_(grid.side()) {}
 
   // Enough blocks at once to fill a large card with a small net.
-  Index lanes() const override { return 32; }
+  Index most_tasks() const override { return 32; }
   void side_by_side(Index tasks, const std::function<void(Index)>& task) override {
-    queue_->in_lanes(tasks, task);
+    queue_->side_by_side(tasks, task);
   }
   float read(const View& value) override { return queue_->read(value); }
 

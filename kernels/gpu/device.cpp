@@ -1,9 +1,8 @@
 #include <dapsim/kernels/gpu/device.hpp>
 
 #include <algorithm>
-#include <cctype>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/host/float_mode.hpp>
 
@@ -48,9 +47,8 @@ const std::vector<Device>& all_devices() {
 }
 
 bool mentions(const DeviceInfo& info, const std::string& part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  const std::string both = fmt::format("{} {}", info.name, info.platform);
-  return !std::ranges::search(both, part, {}, lower, lower).empty();
+  return lower_case(fmt::format("{} {}", info.name, info.platform)).find(lower_case(part)) !=
+         std::string::npos;
 }
 
 }  // namespace

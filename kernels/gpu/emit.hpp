@@ -5,7 +5,7 @@
 #include <string>
 
 #include <dapsim/kernels/function.hpp>
-#include <dapsim/kernels/gpu/schedule.hpp>
+#include <dapsim/kernels/gpu/backlog.hpp>
 
 namespace dapsim::gpu {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/host/float_mode.hpp>
 #include <dapsim/simulator/meter.hpp>
@@ -155,7 +155,7 @@ void Queue::add(const Call& call) {
   if (!call.list.empty()) places.back() = narrow(table_.size());
   table_.insert(table_.end(), call.list.begin(), call.list.end());
 
-  const Index done = schedule_.add(form, places, after);
+  const Index done = backlog_.add(form, places, after);
   for (Index i = 0; i < call.views.size(); ++i) {
     if (copies[i] == nullptr) continue;
     copies[i]->before_writing = std::max(copies[i]->before_writing, done);
@@ -163,23 +163,23 @@ void Queue::add(const Call& call) {
     copies[i]->before_reading = std::max(copies[i]->before_reading, done);
     copies[i]->allocation->current = Allocation::Current::device;
   }
-  if ((!schedule_.in_lane() && schedule_.dispatches().size() > most_waiting) || table_.size() > most_in_table)
+  if ((!backlog_.in_task() && backlog_.dispatches().size() > most_waiting) || table_.size() > most_in_table)
     guarded([&] { send(); });
 }
 
-void Queue::in_lanes(Index lanes, const std::function<void(Index)>& lane) {
+void Queue::side_by_side(Index tasks, const std::function<void(Index)>& task) {
   const std::scoped_lock lock(mutex_);
-  schedule_.begin_lanes();
-  const Finally end([&] { schedule_.end_lanes(); });
-  for (Index i = 0; i < lanes; ++i) {
-    schedule_.next_lane();
-    lane(i);
+  backlog_.begin_tasks();
+  const Finally end([&] { backlog_.end_tasks(); });
+  for (Index i = 0; i < tasks; ++i) {
+    backlog_.next_task();
+    task(i);
   }
 }
 
 void Queue::send() {
   std::vector<std::uint32_t> headers;
-  for (const Dispatch& dispatch : schedule_.dispatches()) {
+  for (const Dispatch& dispatch : backlog_.dispatches()) {
     headers.push_back(narrow(table_.size()));
     const auto append = [&](const auto& words) { table_.insert(table_.end(), words.begin(), words.end()); };
     append(dispatch.form.sizes);
@@ -188,7 +188,7 @@ void Queue::send() {
     for (const Places& places : dispatch.calls) append(places);
   }
   const Finally forget([&] {
-    schedule_.clear();
+    backlog_.clear();
     table_.clear();
     uploads_.clear();
     ++sendings_;
@@ -199,7 +199,7 @@ void Queue::send() {
     for (const Upload& upload : uploads_)
       commands_.enqueueCopyBuffer(table, memory_, upload.from * word, upload.to * word, upload.size * word);
     for (Index i = 0; i < headers.size(); ++i) {
-      const auto& [form, calls] = schedule_.dispatches()[i];
+      const auto& [form, calls] = backlog_.dispatches()[i];
       cl::Kernel& kernel = kernels_[form.kernel];
       kernel.setArg(0, memory_);
       kernel.setArg(1, table);

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include <dapsim/kernels/gpu/arena.hpp>
+#include <dapsim/kernels/gpu/backlog.hpp>
 #include <dapsim/kernels/gpu/device.hpp>
-#include <dapsim/kernels/gpu/schedule.hpp>
 
 namespace dapsim::gpu {
 
@@ -30,7 +30,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// The number of the kernel with this key. `source` is asked for only the first time.
   std::uint32_t kernel(std::uint64_t key, const std::function<std::string()>& source);
   void add(const Call& call);
-  void in_lanes(Index lanes, const std::function<void(Index)>& lane);
+  void side_by_side(Index tasks, const std::function<void(Index)>& task);
   /// One value, without fetching the rest of its matrix.
   float read(const View& value);
 
@@ -60,7 +60,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::vector<cl::Kernel> kernels_;
   std::map<std::uint64_t, std::uint32_t> kernel_numbers_;
 
-  Schedule schedule_;
+  Backlog backlog_;
   std::vector<std::uint32_t> table_;  ///< all that goes up with the next sending
   std::vector<Upload> uploads_;
   std::vector<std::pair<Index, Index>> freed_;  ///< not reused before then, since pending calls may name them

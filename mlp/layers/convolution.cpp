@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/kernels/temporary.hpp>
 #include <dapsim/mlp/random.hpp>

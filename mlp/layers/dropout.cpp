@@ -1,6 +1,6 @@
 #include <dapsim/mlp/layers/dropout.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dapsim {
 

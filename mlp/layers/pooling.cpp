@@ -71,7 +71,7 @@ void MaxPool::backward(const Pass& pass, const View& /*weights*/, const View& in
     View left = error.col_range(first / pixels * places, places);
     emulator.grid().repeat(window().taps(), [&](Index i) {
       const MutableView tap = taps.view().col_range(i * places, places);
-      emulator.map(fn::Claim{}, {tap, unclaimed}, {tap, largest, left});
+      emulator.map(fn::MaxPoolBackward{}, {tap, unclaimed}, {tap, largest, left});
       left = unclaimed;
     });
     emulator.gather_windows({.windows = users_, .taps = Taps::summed}, taps, image_error);

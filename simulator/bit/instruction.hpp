@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim::bit {
 

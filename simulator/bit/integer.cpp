@@ -1,6 +1,6 @@
 #include <dapsim/simulator/bit/integer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/bit/microcode.hpp>
 

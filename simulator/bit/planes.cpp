@@ -126,9 +126,9 @@ void Planes::write_lines(Word* plane, Line line, const Word* edge) const {
 // The plane is one long number. Most PEs find their neighbour a step along it, and those at the edge find
 // theirs, if the grid wraps, almost a row or almost the whole plane the other way.
 void Planes::shift(Word* plane, Direction direction, Edge wrap) {
-  const Index step = direction == Direction::north || direction == Direction::south ? side_ : 1;
+  const Index step = is_vertical(direction) ? side_ : 1;
   const Index around = step * (side_ - 1);
-  const bool from_later = direction == Direction::north || direction == Direction::west;
+  const bool from_later = toward_start(direction);
   const Index middle = words_ * bits_in_a_word;
   std::copy_n(plane, words_, &padded_[words_]);
   const auto reader = [&](Index bit) {

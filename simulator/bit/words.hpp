@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim::bit {
 

@@ -27,25 +27,25 @@ void gather_columns(const Context& context, View a, std::span<const Index> picks
   in_parallel(threads, task);
 }
 
-void gather_windows(const Context& context, const Windows& windows, Index mode, Index first, float padding,
+void gather_windows(const Context& context, const Windows& windows, Taps taps, Index first, float padding,
                     View a, MutableView result) {
   constexpr Index values_worth_a_thread = 32768;
   // The routines need plain columns, and any others go by way of a copy.
   if ((a.row_step != 1 && a.rows > 1) || (a.col_step != a.rows && a.cols > 1)) {
-    return gather_windows(context, windows, mode, first, padding, Matrix(a, Order::by_columns), result);
+    return gather_windows(context, windows, taps, first, padding, Matrix(a, Order::by_columns), result);
   }
   if (result.row_step != 1 && result.rows > 1) {
     thread_local Scratch scratch;
     const MutableView plain{scratch.at_least(result.size()), result.rows, result.cols, 1, result.rows};
-    gather_windows(context, windows, mode, first, padding, a, plain);
+    gather_windows(context, windows, taps, first, padding, a, plain);
     return scatter(*context.routines, plain.data, plain.rows, result.t());
   }
   const Index threads = threads_for(context, result.size(), values_worth_a_thread);
   in_parallel(threads, [&](Index thread) {
-    const FloatMode float_mode(context.format);
+    const FloatMode mode(context.format);
     const Share share = share_of(result.cols, thread, threads);
     const Index start = first + share.first;
-    require_finite(context.routines->windows[mode](
+    require_finite(context.routines->windows[index_of(taps)](
         {a.data, a.rows, windows.sources(), windows.places(), windows.taps(), windows.picks().data(),
          windows.runs().data(), windows.first_run(start % windows.places()), padding, start, share.count,
          result.data + share.first * result.col_step, result.col_step}));

@@ -106,7 +106,7 @@ template <Format F, Index Vectors, Index Rows = tile_rows<F>(Vectors)>
 template <Format F, Index Vectors>
 [[gnu::flatten, gnu::noinline]] bool multiply_interleaved(const Panel& panel) {
   OverflowWatch watch;
-  std::array<Tile<F, 1, Vectors>, most_partial_sums> partials;
+  std::array<Tile<F, 1, Vectors>, max_side> partials;
   for (Index row = 0; row < panel.rows; ++row) {
     Index live = panel.depth < panel.partial_sums ? panel.depth : panel.partial_sums;
     for (Index i = 0; i < live; ++i) {

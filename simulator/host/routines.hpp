@@ -7,6 +7,7 @@
 
 #include <dapsim/simulator/format.hpp>
 #include <dapsim/simulator/host/isa.hpp>
+#include <dapsim/simulator/view.hpp>
 #include <dapsim/simulator/windows.hpp>
 
 namespace dapsim::host {
@@ -35,8 +36,6 @@ enum class Operation : std::uint8_t {
   max,
 };
 inline constexpr Index operation_count = index_of(Operation::max) + 1;
-
-inline constexpr Index most_partial_sums = 256;
 
 /// Some rows of c (+)= a·b, where b and c are at most `Routines::panel_width` wide.
 struct Panel {
@@ -81,7 +80,7 @@ struct Routines {
   /// The same for values that are in the format already.
   bool (*move)(const View& from, float* to, Index row_step) = nullptr;
   bool (*multiply)(const Panel& panel) = nullptr;
-  /// With the taps stacked, summed, or the largest kept.
+  /// In the order of `Taps`.
   std::array<bool (*)(const WindowJob&), 3> windows{};
   /// These take values that are in the format already.
   std::array<FlatRoutine, operation_count> operations{};

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <dapsim/simulator/view.hpp>
+#include <dapsim/simulator/index.hpp>
 
 namespace dapsim::host {
 

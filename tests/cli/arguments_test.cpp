@@ -3,13 +3,6 @@
 namespace dapsim::test {
 namespace {
 
-TEST(Arguments, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command : {"reproduce", "cost", "matmul", "train", "predict", "sweep", "machine"}) {
-    EXPECT_THAT(dapsim({"--help"}).out, HasSubstr(command));
-    EXPECT_THAT(dapsim({command, "--help"}).out, HasSubstr("Example: dapsim " + command));
-  }
-}
-
 TEST(Arguments, AMistakeIsNamed) {
   EXPECT_THAT(refusal_of({}), HasSubstr("no command"));
   EXPECT_THAT(refusal_of({"price"}), HasSubstr("'price'"));
@@ -38,7 +31,7 @@ TEST(Arguments, AConfigFileSuppliesWhatTheCommandLineLeavesOut) {
   EXPECT_EQ(result["batch"], 7);
   EXPECT_EQ(result["grid"], 8);
   EXPECT_THAT(refusal_of({"cost", "--config", folder.write("bad.ini", "nett = 8:4\n")}),
-              AllOf(HasSubstr("bad.ini"), HasSubstr("nett")));
+              AllOf(HasSubstr("bad.ini:1:"), HasSubstr("nett")));
 }
 
 TEST(Arguments, AConfigFileMayBeSavedAndTypedInTheUsualWays) {

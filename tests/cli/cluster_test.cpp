@@ -19,7 +19,7 @@ std::string ranks(int count, const std::string& words) {
 class Cluster : public WithShell {
  protected:
   void SetUp() override {
-    if (shell("mpirun --version 2>&1 | grep -q 'Open MPI' && test -f \"$DAPSIM\"-mpi.so") != 0)
+    if (DAPSIM_HAS_MPI == 0 || shell("mpirun --version 2>&1 | grep -q 'Open MPI'") != 0)
       GTEST_SKIP() << "this needs Open MPI's mpirun, and a build that found MPI";
   }
 

@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 dapsim_tests(io
   dataset_file_test.cpp html_test.cpp image_data_test.cpp matrix_file_test.cpp output_file_test.cpp
   topology_file_test.cpp)

@@ -79,7 +79,7 @@ inline constexpr auto function_samples = std::to_array<Sample>({
     {fn::BipolarBackward{0.35F}, 2},
     {fn::Relu{}},
     {fn::ReluBackward{}, 2},
-    {fn::Claim{}, 3, 2},
+    {fn::MaxPoolBackward{}, 3, 2},
     {fn::SoftmaxTerm{}, 2},
     {fn::OutputError{0.01F}, 2},
     {fn::SquaredError{}, 2},

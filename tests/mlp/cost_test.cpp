@@ -1,5 +1,5 @@
 // What networks cost, in cycles and in memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/trainer.hpp>

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/layers/convolution.hpp>

@@ -1,5 +1,5 @@
 // Machine files, and the prices that come from them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/files.hpp"
 #include "support/grids.hpp"

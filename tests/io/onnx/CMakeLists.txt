@@ -5,4 +5,4 @@ find_path(ONNX_TEST_DATA node/test_relu/model.onnx PATHS /usr/share/libonnx-test
 target_sources(io_tests PRIVATE
   bad_file_test.cpp images_test.cpp import_test.cpp layers_test.cpp operator_cases_test.cpp round_trip_test.cpp)
 target_compile_definitions(io_tests PRIVATE ONNX_TEST_DATA="${ONNX_TEST_DATA}")
-target_link_libraries(io_tests PRIVATE ${ONNX_LIBRARY} dapsim_onnx_proto)
+target_link_libraries(io_tests PRIVATE ${ONNX_LIBRARY} OnnxProto::OnnxProto)

@@ -35,14 +35,14 @@ struct Dispatch {
   std::vector<Places> calls;
 };
 
-class Schedule {
+class Backlog {
  public:
   std::span<const Dispatch> dispatches() const { return dispatches_; }
 
   /// The call will follow the first `after` dispatches. Returns how many must precede whatever follows it.
   Index add(const Form& form, const Places& places, Index after) {
     constexpr Index most_calls = 1024;
-    Index i = in_lane_ ? cursor_ : after;
+    Index i = in_task_ ? cursor_ : after;
     while (i < dispatches_.size() &&
            (dispatches_[i].form != form || dispatches_[i].calls.size() == most_calls))
       ++i;
@@ -52,15 +52,15 @@ class Schedule {
     return cursor_;
   }
 
-  // Lanes are known to be independent, though they may write different parts of one matrix. Within a lane,
+  // Tasks are known to be independent, though they may write different parts of one matrix. Within a task,
   // each call simply follows the last.
-  void begin_lanes() { base_ = dispatches_.size(); }
-  void next_lane() {
-    in_lane_ = true;
+  void begin_tasks() { base_ = dispatches_.size(); }
+  void next_task() {
+    in_task_ = true;
     cursor_ = base_;
   }
-  void end_lanes() { in_lane_ = false; }
-  bool in_lane() const { return in_lane_; }
+  void end_tasks() { in_task_ = false; }
+  bool in_task() const { return in_task_; }
 
   void clear() {
     dispatches_.clear();
@@ -71,7 +71,7 @@ class Schedule {
   std::vector<Dispatch> dispatches_;
   Index base_ = 0;
   Index cursor_ = 0;
-  bool in_lane_ = false;
+  bool in_task_ = false;
 };
 
 }  // namespace dapsim::gpu
