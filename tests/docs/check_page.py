@@ -1,0 +1,115 @@
+"""check_page.py DAPSIM PAGE checks one page of the manual against the program.
+
+Its relative links must resolve, and the README's table of timings must be what `reproduce` gives. Its `sh` blocks
+must succeed, run in order in one empty folder with a new shell for each. Other blocks, such as `text`, are only shown.
+
+- `scripts/run` stands for `dapsim`. Any other line that builds or installs (see SETUP) is left out.
+- A lesson's inline `dapsim ...` commands are run too, if they have an option and no PLACEHOLDER.
+- Training on Fashion-MNIST stops after one epoch, unless the page gives `--epochs`.
+- A block that needs something optional and absent is skipped. The exit status is then 77, unless a check fails.
+"""
+
+import json
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+
+SKIPPED = 77
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+SETUP = re.compile(r"(^|[\s;&|(])(scripts/\w+|cmake|ctest|git|sudo|apt|apt-get|micromamba|npm)(\s|$)")
+FASHION = "/usr/share/datasets/fashion-mnist"
+# What dapsim says when it lacks Vega, OpenCL or MPI.
+ABSENT = re.compile(r".*(was built without|there is no OpenCL device|this dapsim has no MPI).*")
+# The ranks stay on this machine, however few cores it has and whoever the user is.
+OPEN_MPI = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_pml": "ob1",
+            "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo",
+            "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_mpi_yield_when_idle": "1"}
+
+
+def prose(page):
+    return FENCE.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for link in re.findall(r"\]\(([^)\s:]+)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists():
+            yield f"{link}: there is no such file"
+        elif anchor and target.suffix == ".md" and anchor not in anchors(target):
+            yield f"{link}: there is no such heading"
+
+
+def stale_timings(page, program):
+    """Each time in the table must be the program's, rounded to as many places as the table shows."""
+    claims = json.loads(subprocess.check_output([program, "reproduce", "--json"]))["claims"]
+    for claim in (claim for claim in claims if claim["id"].startswith("forward-")):
+        row = re.search(rf"^\| {claim['title']} \|.*", prose(page), re.MULTILINE)
+        shown = re.findall(r"([\d,.]+) µs", row[0] if row else "")
+        actual = [claim["published"], claim["unfitted"], claim["modelled"]]
+        rounded = [f"{value:,.{len(text.partition('.')[2])}f}" for value, text in zip(actual, shown)]
+        if len(shown) < 3 or shown[:3] != rounded or any(f" {text} µs" not in claim["verdict"] for text in shown[3:]):
+            yield f"{claim['title']}: the table has {shown}, but reproduce gives {actual} and '{claim['verdict']}'"
+
+
+def scripts(page):
+    for language, block in FENCE.findall(page.read_text("utf-8")):
+        if language == "sh":
+            lines = block.replace("\\\n", " ").replace("scripts/run", "dapsim").splitlines()
+            script = "\n".join(line for line in lines if not SETUP.search(line.partition(" #")[0]))
+            if FASHION in script:
+                script = re.sub(r"dapsim train(?!.*--epochs)", "dapsim train --epochs 1", script)
+            yield script
+    if page.parent.name == "lessons":
+        for command in re.findall(r"`(dapsim\s[^`]*)`", prose(page)):
+            if "--" in command and not re.search(r"\b[A-Z]", command):
+                yield " ".join(command.split())
+
+
+def run(script, folder, program):
+    """Gives (outcome, reason), where the outcome is "passed", "skipped" or "failed"."""
+    if FASHION in script and not os.path.isdir(FASHION):
+        return "skipped", "there is no Fashion-MNIST: install dataset-fashion-mnist"
+    if "mpirun" in script and not shutil.which("mpirun"):
+        return "skipped", "there is no mpirun: install openmpi-bin"
+    environment = {**os.environ, **OPEN_MPI, "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(["bash", "-euxc", script], cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
+    if done.returncode == 0:
+        return "passed", ""
+    if absent := ABSENT.search(done.stderr):
+        return "skipped", absent[0]
+    return "failed", f"{done.stderr}exit status {done.returncode}"
+
+
+def main(program, page):
+    faults = list(broken_links(page))
+    if page.name == "README.md":
+        faults += stale_timings(page, program)
+    outcomes = set()
+    with tempfile.TemporaryDirectory() as folder:
+        for script in scripts(page):
+            outcome, reason = run(script, folder, program)
+            print(f"{script}\n-- {outcome}\n{reason}", flush=True)
+            outcomes.add(outcome)
+    for fault in faults:
+        print(f"{page}: {fault}")
+    if faults or "failed" in outcomes:
+        return 1
+    return SKIPPED if "skipped" in outcomes else 0
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    sys.exit(main(pathlib.Path(sys.argv[1]).resolve(), pathlib.Path(sys.argv[2])))
