@@ -3,10 +3,12 @@ find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 dapsim_layer(io
-  binary_array.cpp cifar.cpp column_match.cpp column_roles.cpp dataset_file.cpp fann.cpp fields.cpp html.cpp
-  idx.cpp image_order.cpp input_file.cpp label_set.cpp lost_digits.cpp matrix_file.cpp matrix_market.cpp npy.cpp
-  number.cpp output_file.cpp place.cpp row_reader.cpp table_layout.cpp table_reader.cpp target_builder.cpp
-  text.cpp topology_file.cpp value_buffer.cpp)
+  dataset_file.cpp html.cpp input_file.cpp matrix_file.cpp number.cpp output_file.cpp place.cpp text.cpp
+  topology_file.cpp value_buffer.cpp
+  array/binary_array.cpp array/idx.cpp array/image_order.cpp array/matrix_market.cpp array/npy.cpp
+  dataset/cifar.cpp dataset/column_match.cpp dataset/column_roles.cpp dataset/fann.cpp dataset/label_set.cpp
+  dataset/lost_digits.cpp dataset/target_builder.cpp
+  table/fields.cpp table/row_reader.cpp table/table_layout.cpp table/table_reader.cpp)
 target_include_directories(dapsim_io SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
 target_link_libraries(dapsim_io PUBLIC dapsim::mlp PRIVATE Boost::headers fmt::fmt ZLIB::ZLIB)
 add_subdirectory(onnx)

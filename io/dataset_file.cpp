@@ -4,17 +4,17 @@
 
 #include <fmt/core.h>
 
-#include <dapsim/io/cifar.hpp>
-#include <dapsim/io/column_match.hpp>
-#include <dapsim/io/fann.hpp>
-#include <dapsim/io/idx.hpp>
-#include <dapsim/io/image_order.hpp>
-#include <dapsim/io/lost_digits.hpp>
-#include <dapsim/io/matrix_market.hpp>
-#include <dapsim/io/npy.hpp>
+#include <dapsim/io/array/idx.hpp>
+#include <dapsim/io/array/image_order.hpp>
+#include <dapsim/io/array/matrix_market.hpp>
+#include <dapsim/io/array/npy.hpp>
+#include <dapsim/io/dataset/cifar.hpp>
+#include <dapsim/io/dataset/column_match.hpp>
+#include <dapsim/io/dataset/fann.hpp>
+#include <dapsim/io/dataset/lost_digits.hpp>
+#include <dapsim/io/dataset/target_builder.hpp>
 #include <dapsim/io/number.hpp>
-#include <dapsim/io/table_reader.hpp>
-#include <dapsim/io/target_builder.hpp>
+#include <dapsim/io/table/table_reader.hpp>
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim {

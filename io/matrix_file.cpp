@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/idx.hpp>
-#include <dapsim/io/matrix_market.hpp>
-#include <dapsim/io/npy.hpp>
+#include <dapsim/io/array/idx.hpp>
+#include <dapsim/io/array/matrix_market.hpp>
+#include <dapsim/io/array/npy.hpp>
 #include <dapsim/io/output_file.hpp>
-#include <dapsim/io/table_reader.hpp>
+#include <dapsim/io/table/table_reader.hpp>
 #include <dapsim/io/value_buffer.hpp>
 
 namespace dapsim {

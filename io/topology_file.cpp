@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include <dapsim/io/number.hpp>
-#include <dapsim/io/row_reader.hpp>
+#include <dapsim/io/table/row_reader.hpp>
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim {

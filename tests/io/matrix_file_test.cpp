@@ -3,7 +3,7 @@
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/matrix_file.hpp>
-#include <dapsim/io/row_reader.hpp>
+#include <dapsim/io/table/row_reader.hpp>
 
 #include "io/samples.hpp"
 

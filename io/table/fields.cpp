@@ -1,4 +1,4 @@
-#include <dapsim/io/fields.hpp>
+#include <dapsim/io/table/fields.hpp>
 
 #include <algorithm>
 #include <utility>

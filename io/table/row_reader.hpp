@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include <dapsim/io/fields.hpp>
 #include <dapsim/io/input_file.hpp>
+#include <dapsim/io/table/fields.hpp>
 
 namespace dapsim {
 

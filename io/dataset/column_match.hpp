@@ -1,7 +1,7 @@
 // Reads a table as the one that a network was trained on was read.
 #pragma once
 
-#include <dapsim/io/column_roles.hpp>
+#include <dapsim/io/dataset/column_roles.hpp>
 
 namespace dapsim {
 

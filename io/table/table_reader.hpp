@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <dapsim/io/number.hpp>
-#include <dapsim/io/row_reader.hpp>
-#include <dapsim/io/table_layout.hpp>
+#include <dapsim/io/table/row_reader.hpp>
+#include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <dapsim/io/data_options.hpp>
-#include <dapsim/io/table_layout.hpp>
+#include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {
 

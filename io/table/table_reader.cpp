@@ -1,4 +1,4 @@
-#include <dapsim/io/table_reader.hpp>
+#include <dapsim/io/table/table_reader.hpp>
 
 #include <algorithm>
 

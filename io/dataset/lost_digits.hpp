@@ -1,7 +1,7 @@
 // Finds features, such as timestamps, whose values differ only in digits that a float does not hold.
 #pragma once
 
-#include <dapsim/io/table_reader.hpp>
+#include <dapsim/io/table/table_reader.hpp>
 
 namespace dapsim {
 

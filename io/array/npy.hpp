@@ -4,7 +4,7 @@
 
 #include <iosfwd>
 
-#include <dapsim/io/binary_array.hpp>
+#include <dapsim/io/array/binary_array.hpp>
 
 namespace dapsim {
 

@@ -1,4 +1,4 @@
-#include <dapsim/io/target_builder.hpp>
+#include <dapsim/io/dataset/target_builder.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-#include <dapsim/io/fann.hpp>
+#include <dapsim/io/dataset/fann.hpp>
 
 #include <fmt/core.h>
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>
-#include <dapsim/io/row_reader.hpp>
+#include <dapsim/io/table/row_reader.hpp>
 
 namespace dapsim {
 namespace {

@@ -1,4 +1,4 @@
-#include <dapsim/io/column_roles.hpp>
+#include <dapsim/io/dataset/column_roles.hpp>
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include <dapsim/io/fields.hpp>
 #include <dapsim/io/number.hpp>
+#include <dapsim/io/table/fields.hpp>
 
 namespace dapsim {
 namespace {

@@ -1,4 +1,4 @@
-#include <dapsim/io/matrix_market.hpp>
+#include <dapsim/io/array/matrix_market.hpp>
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>
-#include <dapsim/io/row_reader.hpp>
+#include <dapsim/io/table/row_reader.hpp>
 #include <dapsim/io/value_buffer.hpp>
 
 namespace dapsim {

@@ -2,8 +2,8 @@
 // https://www.cs.toronto.edu/~kriz/cifar.html
 #pragma once
 
+#include <dapsim/io/dataset/target_builder.hpp>
 #include <dapsim/io/input_file.hpp>
-#include <dapsim/io/target_builder.hpp>
 #include <dapsim/mlp/image.hpp>
 
 namespace dapsim {

@@ -1,4 +1,4 @@
-#include <dapsim/io/binary_array.hpp>
+#include <dapsim/io/array/binary_array.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
-#include <dapsim/io/cifar.hpp>
+#include <dapsim/io/dataset/cifar.hpp>
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
-#include <dapsim/io/idx.hpp>
+#include <dapsim/io/array/idx.hpp>
 #include <dapsim/io/text.hpp>
 
 namespace dapsim {

@@ -2,7 +2,7 @@
 // with the high byte first.
 #pragma once
 
-#include <dapsim/io/binary_array.hpp>
+#include <dapsim/io/array/binary_array.hpp>
 
 namespace dapsim {
 

@@ -1,4 +1,4 @@
-#include <dapsim/io/row_reader.hpp>
+#include <dapsim/io/table/row_reader.hpp>
 
 #include <fmt/core.h>
 

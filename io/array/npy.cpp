@@ -1,12 +1,12 @@
-#include <dapsim/io/npy.hpp>
+#include <dapsim/io/array/npy.hpp>
 
 #include <ostream>
 
 #include <boost/endian/conversion.hpp>
 #include <fmt/core.h>
 
-#include <dapsim/io/fields.hpp>
 #include <dapsim/io/number.hpp>
+#include <dapsim/io/table/fields.hpp>
 
 namespace dapsim {
 namespace {

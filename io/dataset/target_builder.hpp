@@ -5,7 +5,7 @@
 #include <functional>
 
 #include <dapsim/io/data_options.hpp>
-#include <dapsim/io/label_set.hpp>
+#include <dapsim/io/dataset/label_set.hpp>
 #include <dapsim/io/value_buffer.hpp>
 #include <dapsim/mlp/dataset.hpp>
 

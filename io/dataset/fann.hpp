@@ -1,8 +1,8 @@
 // FANN's training data: a line `patterns inputs outputs`, then each pattern's inputs and its outputs.
 #pragma once
 
+#include <dapsim/io/dataset/target_builder.hpp>
 #include <dapsim/io/input_file.hpp>
-#include <dapsim/io/target_builder.hpp>
 
 namespace dapsim {
 

@@ -1,4 +1,4 @@
-#include <dapsim/io/column_match.hpp>
+#include <dapsim/io/dataset/column_match.hpp>
 
 #include <algorithm>
 #include <map>

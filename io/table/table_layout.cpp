@@ -1,4 +1,4 @@
-#include <dapsim/io/table_layout.hpp>
+#include <dapsim/io/table/table_layout.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include <dapsim/io/fields.hpp>
 #include <dapsim/io/number.hpp>
+#include <dapsim/io/table/fields.hpp>
 #include <dapsim/io/text.hpp>
 
 namespace dapsim {

@@ -1,4 +1,4 @@
-#include <dapsim/io/image_order.hpp>
+#include <dapsim/io/array/image_order.hpp>
 
 #include <algorithm>
 

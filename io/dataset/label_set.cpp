@@ -1,4 +1,4 @@
-#include <dapsim/io/label_set.hpp>
+#include <dapsim/io/dataset/label_set.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <dapsim/io/lost_digits.hpp>
+#include <dapsim/io/dataset/lost_digits.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <dapsim/io/idx.hpp>
+#include <dapsim/io/array/idx.hpp>
 
 namespace dapsim {
 namespace {
