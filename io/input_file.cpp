@@ -30,9 +30,9 @@ std::string_view without_byte_order_mark(std::string_view line) {
 
 InputFile::InputFile(const std::filesystem::path& path)
     : name_(path.string()), stream_(gzopen(path.c_str(), "rb"), gzclose) {
-  if (!stream_) place().fail("cannot open it: " + std::generic_category().message(errno));
+  if (!stream_) whole().fail("cannot open it: " + std::generic_category().message(errno));
   std::error_code unknown;
-  if (std::filesystem::is_directory(path, unknown)) place().fail("it is a folder, not a file");
+  if (std::filesystem::is_directory(path, unknown)) whole().fail("it is a folder, not a file");
   gzbuffer(stream_.get(), piece_bytes / 2);
   const std::uint64_t size = std::filesystem::file_size(path, unknown);
   if (!unknown) most_bytes_ = gzdirect(stream_.get()) != 0 ? size : most_unpacked(size);
@@ -47,11 +47,9 @@ bool InputFile::fill() {
 
   int status = Z_OK;
   gzerror(stream_.get(), &status);
-  if (status == Z_ERRNO)
-    Place{.file = name_}.fail("cannot read it: " + std::generic_category().message(errno));
-  if (status == Z_BUF_ERROR)
-    Place{.file = name_}.fail("the gzip data is cut short; copy or download it again");
-  if (status != Z_OK) Place{.file = name_}.fail("the gzip data is damaged; copy or download it again");
+  if (status == Z_ERRNO) whole().fail("cannot read it: " + std::generic_category().message(errno));
+  if (status == Z_BUF_ERROR) whole().fail("the gzip data is cut short; copy or download it again");
+  if (status != Z_OK) whole().fail("the gzip data is damaged; copy or download it again");
 
   buffer_.resize(kept + static_cast<Index>(count));
   bytes_read_ += static_cast<Index>(count);
@@ -61,11 +59,11 @@ bool InputFile::fill() {
 
 void InputFile::check_expansion() const {
   if (bytes_read_ > max_file_bytes) {
-    Place{.file = name_}.fail(fmt::format("it holds more than the limit of {} GiB", max_file_bytes >> 30));
+    whole().fail(fmt::format("it holds more than the limit of {} GiB", max_file_bytes >> 30));
   }
   const auto packed = gzoffset(stream_.get());  // negative for a pipe
   if (packed >= 0 && bytes_read_ > most_unpacked(static_cast<std::uint64_t>(packed))) {
-    Place{.file = name_}.fail(
+    whole().fail(
         fmt::format("it unpacks to more than {} times its size; if you trust it, unpack it with gunzip first",
                     max_expansion));
   }
@@ -79,14 +77,14 @@ std::string_view InputFile::peek(Index count) {
 
 std::string_view InputFile::read(Index count) {
   const std::string_view bytes = peek(count);
-  if (bytes.size() < count) place().fail("the file is cut short: it ends before its header says it should");
+  if (bytes.size() < count) whole().fail("the file is cut short: it ends before its header says it should");
   next_ += count;
   return bytes;
 }
 
 void InputFile::expect_bytes(std::uint64_t count) const {
   if (count <= most_bytes_) return;
-  place().fail(fmt::format(
+  whole().fail(fmt::format(
       "the file is cut short{}: its header promises {} bytes of values",
       gzdirect(stream_.get()) != 0 ? "" : ", or packed so tightly that it needs gunzip first", count));
 }

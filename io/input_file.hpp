@@ -22,6 +22,7 @@ class InputFile {
   explicit InputFile(const std::filesystem::path& path);
 
   const std::string& name() const { return name_; }
+  Place whole() const { return {.file = name_}; }
   /// The line last read.
   Place place() const { return {.file = name_, .line = line_}; }
 

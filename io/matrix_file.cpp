@@ -6,8 +6,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/array/idx.hpp>
-#include <dapsim/io/array/matrix_market.hpp>
+#include <dapsim/io/array/array_file.hpp>
 #include <dapsim/io/array/npy.hpp>
 #include <dapsim/io/output_file.hpp>
 #include <dapsim/io/table/table_reader.hpp>
@@ -15,13 +14,6 @@
 
 namespace dapsim {
 namespace {
-
-Matrix as_matrix(Array array, const InputFile& file) {
-  if (array.shape.size() > 2) {
-    file.place().fail(fmt::format("its array has {} dimensions, but a matrix has 2", array.shape.size()));
-  }
-  return std::move(array.values);
-}
 
 Matrix read_table(InputFile& file) {
   TableReader table(file);
@@ -62,10 +54,11 @@ Writer writer_for(const std::filesystem::path& path) {
 
 Matrix read_matrix(const std::filesystem::path& path) {
   InputFile file(path);
-  if (is_npy(file)) return as_matrix(read_npy(file), file);
-  if (is_idx(file)) return as_matrix(read_idx(file), file);
-  if (is_matrix_market(file)) return read_matrix_market(file);
-  return read_table(file);
+  std::optional<Array> array = read_if_array(file);
+  if (!array) return read_table(file);
+  if (array->shape.size() > 2)
+    file.whole().fail(fmt::format("its array has {} dimensions, but a matrix has 2", array->shape.size()));
+  return std::move(array->values);
 }
 
 void write_matrix(const std::filesystem::path& path, View matrix) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include <fast_float/fast_float.h>
@@ -39,14 +38,6 @@ std::optional<float> parse_number(std::string_view text) {
   float value = 0;
   if (!parse_with_mark(text, '.', value) && !parse_with_mark(text, ',', value)) return std::nullopt;
   return negative ? -value : value;
-}
-
-std::optional<Index> parse_count(std::string_view text) {
-  Index count = 0;
-  const char* end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, count);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return count;
 }
 
 bool is_missing(std::string_view text) {

@@ -1,6 +1,7 @@
 // Numbers as people write them.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,8 +14,20 @@ namespace dapsim {
 /// The float nearest to all of `text`, which may have a decimal point or a decimal comma. It is infinite if
 /// the number is beyond a float; the words `inf` and `nan` are not numbers.
 std::optional<float> parse_number(std::string_view text);
+
+/// All of `text`, as a program would write it.
+template <class Number>
+std::optional<Number> parse_plain(std::string_view text) {
+  Number number{};
+  const char* end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
+}
+
 /// A whole number that is not negative.
-std::optional<Index> parse_count(std::string_view text);
+inline std::optional<Index> parse_count(std::string_view text) { return parse_plain<Index>(text); }
+
 /// Empty, or one of the ways in which programs mark a gap: `?`, `NA`, `NaN`, `null`, `#N/A` and so on.
 bool is_missing(std::string_view text);
 /// Why `text` is not a finite number, as the rest of a sentence that begins `column 3`.

@@ -7,7 +7,6 @@
 
 #include <dapsim/io/number.hpp>
 #include <dapsim/io/table/row_reader.hpp>
-#include <dapsim/simulator/error.hpp>
 
 namespace dapsim {
 namespace {
@@ -20,19 +19,13 @@ constexpr std::array<std::string_view, 7> convolution_columns{
 
 using Row = std::vector<std::string>;
 
-void drop_empty_end(Row& cells) {
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-}
-
-/// Without the empty fields at its end, or a comment there.
-Row cells_of(const RowReader& rows) {
-  Row cells;
-  for (const std::string_view field : rows.fields()) cells.emplace_back(trimmed(field));
-  drop_empty_end(cells);
+/// Without a comment at its end, or the empty fields before that.
+Row cells_of(Fields fields) {
+  Row cells(fields.begin(), fields.end());
   const auto comment = std::ranges::find_if(cells, [](const auto& cell) { return cell.starts_with('#'); });
   // A spreadsheet's #REF! for the first size would otherwise turn the layer into a heading.
   if (comment - cells.begin() != 1 || cells.size() == 2) cells.erase(comment, cells.end());
-  drop_empty_end(cells);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
@@ -129,7 +122,7 @@ std::vector<TopologyLayer> read_topology(const std::filesystem::path& path) {
   Form form;
   std::vector<TopologyLayer> layers;
   for (RowReader rows(file); rows.next();) {
-    const Row row = cells_of(rows);
+    const Row row = cells_of(rows.fields());
     if (row.size() <= 1) continue;  // the name of a group of layers
     const bool has_number = std::any_of(
         row.begin() + 1, row.end(), [](const std::string& cell) { return parse_number(cell).has_value(); });
@@ -142,8 +135,7 @@ std::vector<TopologyLayer> read_topology(const std::filesystem::path& path) {
     layers.push_back(form.read_layer(row, rows.place()));
   }
   if (layers.empty())
-    throw InputError(fmt::format(
-        "{}: no layers; each row is a name and then M, N and K, or a convolution's 7 sizes", file.name()));
+    file.whole().fail("no layers; each row is a name and then M, N and K, or a convolution's 7 sizes");
   return layers;
 }
 

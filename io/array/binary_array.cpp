@@ -4,26 +4,13 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include <fmt/format.h>
 
+#include <dapsim/io/float16.hpp>
+
 namespace dapsim {
 namespace {
-
-// IEEE half precision: a sign, 5 bits of exponent and 10 of fraction.
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator float() const {
-    const int exponent = (bits >> 10) & 0x1F;
-    const int fraction = bits & 0x3FF;
-    if (exponent == 0x1F) return std::numeric_limits<float>::infinity();
-    const float size = exponent == 0 ? std::ldexp(static_cast<float>(fraction), -24)
-                                     : std::ldexp(static_cast<float>(fraction + 0x400), exponent - 25);
-    return (bits >> 15) != 0 ? -size : size;
-  }
-};
 
 template <class T>
 void decode(std::string_view bytes, bool swap, std::span<float> values) {
@@ -47,7 +34,7 @@ constexpr Decoder decoder(char kind) {
 }
 
 constexpr std::array decoders{
-    decoder<Half>('f'),          decoder<float>('f'),         decoder<double>('f'),
+    decoder<Float16>('f'),       decoder<float>('f'),         decoder<double>('f'),
     decoder<std::int8_t>('i'),   decoder<std::int16_t>('i'),  decoder<std::int32_t>('i'),
     decoder<std::int64_t>('i'),  decoder<std::uint8_t>('u'),  decoder<std::uint16_t>('u'),
     decoder<std::uint32_t>('u'), decoder<std::uint64_t>('u'), decoder<std::uint8_t>('b')};
@@ -97,8 +84,8 @@ Array read_array_body(InputFile& file, const ArrayHeader& header) {
   const auto* const found = std::ranges::find_if(decoders, [&](const Decoder& d) {
     return d.kind == header.kind && d.value_bytes == header.value_bytes;
   });
-  if (found == decoders.end()) file.place().fail("its type of number is not supported; save it as float32");
-  const Index count = count_values(file.place(), header.shape);
+  if (found == decoders.end()) file.whole().fail("its type of number is not supported; save it as float32");
+  const Index count = count_values(file.whole(), header.shape);
   file.expect_bytes(count * header.value_bytes);
 
   const Index rows = header.shape.empty() ? 1 : header.shape.front();
@@ -109,7 +96,7 @@ Array read_array_body(InputFile& file, const ArrayHeader& header) {
     found->decode(file.read(piece.size() * header.value_bytes), header.byte_order != std::endian::native,
                   piece);
   }
-  if (!file.peek(1).empty()) file.place().fail("more bytes follow the array that its header describes");
+  if (!file.peek(1).empty()) file.whole().fail("more bytes follow the array that its header describes");
 
   if (header.fortran_order && header.shape.size() > 1) matrix = from_fortran_order(matrix, header.shape);
   if (header.kind == 'f') refuse_non_finite(file, matrix);

@@ -4,8 +4,8 @@
 #include <bit>
 #include <vector>
 
+#include <dapsim/io/array/array.hpp>
 #include <dapsim/io/input_file.hpp>
-#include <dapsim/simulator/matrix.hpp>
 
 namespace dapsim {
 
@@ -15,11 +15,6 @@ struct ArrayHeader {
   std::endian byte_order = std::endian::little;
   bool fortran_order = false;  ///< the first index changes fastest
   std::vector<Index> shape{};
-};
-
-struct Array {
-  Matrix values;  ///< a row for each first index, with the other dimensions flattened as C does
-  std::vector<Index> shape;
 };
 
 /// Reads the rest of the file, which must be just what the header describes, and all finite as floats.

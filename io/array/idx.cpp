@@ -1,5 +1,7 @@
 #include <dapsim/io/array/idx.hpp>
 
+#include <boost/endian/conversion.hpp>
+
 namespace dapsim {
 namespace {
 
@@ -31,11 +33,11 @@ std::optional<ArrayHeader> header_for(std::string_view magic) {
 
 constexpr Index word_bytes = 4;
 
+// A length that is cut short is left as zero.
 void read_lengths(std::string_view bytes, std::span<Index> shape) {
-  for (Index i = 0; i < bytes.size(); ++i) {
-    Index& length = shape[i / word_bytes];
-    length = (length << 8) | static_cast<unsigned char>(bytes[i]);
-  }
+  const auto* words = reinterpret_cast<const unsigned char*>(bytes.data());
+  for (Index i = 0; i < bytes.size() / word_bytes; ++i)
+    shape[i] = boost::endian::load_big_u32(words + i * word_bytes);
 }
 
 }  // namespace
@@ -52,10 +54,9 @@ bool has_sound_idx_header(InputFile& file) {
 }
 
 Array read_idx(InputFile& file) {
-  std::optional<ArrayHeader> header = header_for(file.read(word_bytes));
-  if (!header) file.place().fail("it is not an IDX file");
-  read_lengths(file.read(word_bytes * header->shape.size()), header->shape);
-  return read_array_body(file, *header);
+  ArrayHeader header = header_for(file.read(word_bytes)).value();
+  read_lengths(file.read(word_bytes * header.shape.size()), header.shape);
+  return read_array_body(file, header);
 }
 
 }  // namespace dapsim

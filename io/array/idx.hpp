@@ -9,6 +9,7 @@ namespace dapsim {
 bool is_idx(InputFile& file);
 /// Whether its lengths too are those of an array that could be read.
 bool has_sound_idx_header(InputFile& file);
+/// For a file that `is_idx`.
 Array read_idx(InputFile& file);
 
 }  // namespace dapsim

@@ -1,7 +1,8 @@
 // Fits an array of images to the shape that a network takes.
 #pragma once
 
-#include <dapsim/io/array/binary_array.hpp>
+#include <dapsim/io/array/array.hpp>
+#include <dapsim/io/place.hpp>
 #include <dapsim/mlp/image.hpp>
 
 namespace dapsim {

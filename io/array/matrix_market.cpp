@@ -32,10 +32,10 @@ class Reader {
  public:
   explicit Reader(InputFile& file) : lines_(file, blanks) {}
 
-  Matrix read() {
+  Array read() {
     read_banner();
     read_size();
-    return header_.sparse ? read_sparse() : read_dense();
+    return {.values = header_.sparse ? read_sparse() : read_dense(), .shape = {header_.rows, header_.cols}};
   }
 
  private:
@@ -131,7 +131,7 @@ class Reader {
   Matrix read_dense() {
     ValueBuffer buffer;
     for_each_entry(1, [&] { buffer.extend(1, lines_.place()).front() = value(); });
-    if (header_.mirror == 0) return std::move(buffer).into_matrix(header_.rows).into_transpose();
+    if (header_.mirror == 0) return Matrix(std::move(buffer).into_matrix(header_.rows).view().t());
 
     const Matrix triangle = std::move(buffer).into_matrix(1);
     const float* next = triangle.values().data();
@@ -182,6 +182,6 @@ bool is_matrix_market(InputFile& file) {
   return lower_case(file.peek(near_the_top)).find("%matrixmarket") != std::string::npos;
 }
 
-Matrix read_matrix_market(InputFile& file) { return Reader(file).read(); }
+Array read_matrix_market(InputFile& file) { return Reader(file).read(); }
 
 }  // namespace dapsim

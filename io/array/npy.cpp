@@ -56,14 +56,11 @@ std::vector<Index> read_shape(std::string_view text, const Place& place) {
 std::string_view read_dictionary(InputFile& file) {
   constexpr Index longest = 10'000;  // NumPy's own limit
   const int version = static_cast<unsigned char>(file.read(magic.size() + 2)[magic.size()]);
-  if (version < 1 || version > 3) file.place().fail(fmt::format(".npy version {} is not supported", version));
-  Index length = 0;
-  Index shift = 0;
-  for (const char byte : file.read(version == 1 ? 2 : 4)) {
-    length |= Index{static_cast<unsigned char>(byte)} << shift;
-    shift += 8;
-  }
-  if (length > longest) refuse_header(file.place());
+  if (version < 1 || version > 3) file.whole().fail(fmt::format(".npy version {} is not supported", version));
+  const auto* bytes = reinterpret_cast<const unsigned char*>(file.read(version == 1 ? 2 : 4).data());
+  const Index length =
+      version == 1 ? boost::endian::load_little_u16(bytes) : boost::endian::load_little_u32(bytes);
+  if (length > longest) refuse_header(file.whole());
   return file.read(length);
 }
 
@@ -72,7 +69,7 @@ std::string_view read_dictionary(InputFile& file) {
 bool is_npy(InputFile& file) { return file.peek(magic.size()) == magic; }
 
 Array read_npy(InputFile& file) {
-  const Place place = file.place();
+  const Place place = file.whole();
   const std::string_view dictionary = read_dictionary(file);
   ArrayHeader header;
   read_type(text_after_key(dictionary, "descr", place), place, header);

@@ -2,21 +2,32 @@
 // https://www.cs.toronto.edu/~kriz/cifar.html
 #pragma once
 
-#include <dapsim/io/dataset/target_builder.hpp>
+#include <dapsim/io/dataset/dataset_builder.hpp>
 #include <dapsim/io/input_file.hpp>
-#include <dapsim/mlp/image.hpp>
 
 namespace dapsim {
 
-inline constexpr ImageShape cifar_image{.channels = 3, .height = 32, .width = 32};
-inline constexpr Index cifar_features = cifar_image.channels * cifar_image.height * cifar_image.width;
-inline constexpr Index cifar_classes = 10;
-
 bool is_cifar(InputFile& file);
-/// From the batches.meta.txt beside a batch, in the order of the labels. Empty if there is none.
-std::vector<std::string> cifar_class_names(const std::filesystem::path& batch);
-/// Appends each image to `pixels`. Its label is one of `names`, or its number if there are none.
-void read_cifar(InputFile& file, std::span<const std::string> names, ValueBuffer& pixels,
-                TargetBuilder& targets);
+
+/// Batches that follow each other share a buffer, so that joining them takes no more memory.
+class CifarBatches {
+ public:
+  explicit CifarBatches(DatasetBuilder& builder);
+
+  void add(InputFile& file);
+  /// Call before a file of another kind, and at the end.
+  void flush();
+  /// Gives numbered classes the names in the batches.meta.txt beside the batches, if there was one.
+  void name_classes(std::vector<std::string>& classes) const;
+
+ private:
+  void add_records(InputFile& file, std::span<const std::string> names);
+
+  DatasetBuilder* builder_;
+  bool trained_on_names_;
+  std::vector<std::string> class_names_;
+  ValueBuffer pixels_;
+  std::string first_name_;  // of the batches in `pixels_`; empty if there are none
+};
 
 }  // namespace dapsim

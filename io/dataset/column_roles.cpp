@@ -37,7 +37,7 @@ class Chooser {
   }
 
   Indices labels_beside(const Indices& features) const {
-    if (lower_case(trimmed(options_->label_column)) == "none") return {};
+    if (asks_for_no_labels(*options_)) return {};
     Indices labels = find_all(trimmed(options_->label_column), every_column(), "--label-column");
     const auto both = std::ranges::find_first_of(labels, features);
     if (both != labels.end()) {
@@ -56,8 +56,7 @@ class Chooser {
     if (text == roles.features.end()) return;
     file_.fail(
         fmt::format("{0} holds text, or numbers with units or thousands separators, but features are plain "
-                    "numbers; if it "
-                    "is not a feature, use --label-column {1} or --ignore-column {1}",
+                    "numbers; if it is not a feature, use --label-column {1} or --ignore-column {1}",
                     table_->describe(*text), *text + 1));
   }
 
@@ -121,8 +120,8 @@ class Chooser {
   }
 
   Indices find_labels(const Indices& left) const {
+    if (asks_for_no_labels(*options_)) return {};
     const std::string_view asked = trimmed(options_->label_column);
-    if (lower_case(asked) == "none") return {};
     Indices labelled = asked.empty() ? called_labels(left) : Indices{};
     if (options_->labels_optional && left.size() == options_->features && labelled.empty()) return {};
     if (!asked.empty()) return find_all(asked, left, "--label-column");
@@ -143,26 +142,30 @@ class Chooser {
 
 }  // namespace
 
-ColumnRoles assign_roles(const TableColumns& columns, const DataOptions& options, const Place& file) {
-  const Chooser chooser(columns, options, file);
-  ColumnRoles roles = chooser.choose(columns.has_row_names);
+bool asks_for_no_labels(const DataOptions& options) {
+  return lower_case(trimmed(options.label_column)) == "none";
+}
+
+ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, const Place& file) {
+  const Chooser chooser(table, options, file);
+  ColumnRoles roles = chooser.choose(table.has_row_names);
   // An index is a feature only if the network has an input to spare for it.
-  if (columns.has_row_names && !columns.is_text.front() && roles.features.size() + 1 == options.features) {
+  if (table.has_row_names && !table.holds_text(0) && roles.features.size() + 1 == options.features) {
     roles = chooser.choose(false);
   }
   chooser.check(roles);
   return roles;
 }
 
-ColumnRoles assign_labels(const TableColumns& columns, std::vector<Index> features,
-                          const DataOptions& options, const Place& file) {
-  Indices labels = Chooser(columns, options, file).labels_beside(features);
+ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
+                          const Place& file) {
+  Indices labels = Chooser(table, options, file).labels_beside(features);
   return {.features = std::move(features), .labels = std::move(labels)};
 }
 
-bool could_be_feature(const TableColumns& columns, Index column) {
-  return !columns.holds_text(column) && (column != 0 || !columns.has_row_names) &&
-         (columns.names.empty() || !is_label_name(columns.names[column]));
+bool could_be_feature(const TableColumns& table, Index column) {
+  return !table.holds_text(column) && (column != 0 || !table.has_row_names) &&
+         (table.names.empty() || !is_label_name(table.names[column]));
 }
 
 }  // namespace dapsim

@@ -13,11 +13,14 @@ struct ColumnRoles {
   std::vector<Index> labels;
 };
 
-ColumnRoles assign_roles(const TableColumns& columns, const DataOptions& options, const Place& file);
+/// `--label-column none`
+bool asks_for_no_labels(const DataOptions& options);
+
+ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, const Place& file);
 /// For a table whose features are known: `options.label_column` chooses among its other columns.
-ColumnRoles assign_labels(const TableColumns& columns, std::vector<Index> features,
-                          const DataOptions& options, const Place& file);
+ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
+                          const Place& file);
 /// False for text, row names and a column that the header calls a label.
-bool could_be_feature(const TableColumns& columns, Index column);
+bool could_be_feature(const TableColumns& table, Index column);
 
 }  // namespace dapsim

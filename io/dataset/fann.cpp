@@ -57,7 +57,8 @@ bool is_fann(InputFile& file) {
   return lines.size() == sample_lines ? header->patterns >= patterns_seen : header->patterns == patterns_seen;
 }
 
-Matrix read_fann(InputFile& file, TargetBuilder& targets) {
+void add_fann(InputFile& file, DatasetBuilder& builder) {
+  builder.refuse_label_column("FANN", file.whole());
   RowReader lines(file, blanks);
   const std::optional<Header> header = lines.next() ? parse_header(lines.fields()) : std::nullopt;
   if (!header) lines.place().fail("expected the numbers of patterns, inputs and outputs");
@@ -65,7 +66,7 @@ Matrix read_fann(InputFile& file, TargetBuilder& targets) {
     lines.place().fail(fmt::format("{} patterns of {} are more than the limit of {} values", header->patterns,
                                    counted(header->inputs, "input"), max_matrix_values));
   }
-  targets.begin_file(header->outputs, LabelStyle::outputs, lines.place());
+  builder.targets().begin_file(header->outputs, LabelStyle::outputs, lines.place());
 
   NumberReader numbers(blanks);
   ValueBuffer inputs;
@@ -82,12 +83,12 @@ Matrix read_fann(InputFile& file, TargetBuilder& targets) {
                  inputs.extend(header->inputs, lines.place()));
     const Fields second = one_line ? first.last(header->outputs) : next_line();
     parse_values(second, lines.place(), numbers, outputs);
-    targets.add(outputs, lines.place());
+    builder.targets().add(outputs, lines.place());
   }
   if (lines.next())
     lines.place().fail(fmt::format("more patterns than the {} that the first line gives", header->patterns));
   numbers.finish();
-  return std::move(inputs).into_matrix(header->inputs);
+  builder.add_features(std::move(inputs).into_matrix(header->inputs), file.whole());
 }
 
 }  // namespace dapsim

@@ -84,8 +84,7 @@ void LabelSet::refuse_twins() const {
     if (is_new) continue;
     Place{.file = label.place}.fail(
         fmt::format("the labels {} and {} ({}) differ only in letter case or a full stop; spell them alike, "
-                    "or keep them apart with a "
-                    "--net that ends in :{}",
+                    "or keep them apart with a --net that ends in :{}",
                     excerpt(label.name), excerpt(twin->second->name), twin->second->place, labels_.size()));
   }
 }

@@ -40,7 +40,6 @@ class TargetBuilder {
   bool are_classes() const;
   void store_as_values(const Place& place);
   void refuse_doubtful_classes() const;
-
   Matrix encode_classes(Index outputs) const;
 
   const DataOptions* options_;

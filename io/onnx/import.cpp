@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include <dapsim/io/onnx/node.hpp>
 #include <dapsim/io/text.hpp>
 
@@ -34,9 +36,8 @@ void require_operators(const onnx::GraphProto& graph) {
     lacking.insert(
         excerpt(is_standard(node.domain()) ? node.op_type() : node.domain() + "." + node.op_type()));
   }
-  std::string list;
-  for (const std::string& name : lacking) list += (list.empty() ? "" : ", ") + name;
-  if (!list.empty()) refuse("it uses {} that dapsim lacks: {}", counted(lacking.size(), "operator"), list);
+  if (!lacking.empty())
+    refuse("it uses {} that dapsim lacks: {}", counted(lacking.size(), "operator"), fmt::join(lacking, ", "));
 }
 
 std::int64_t opset_of(const onnx::ModelProto& proto) {

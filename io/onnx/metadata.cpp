@@ -1,5 +1,7 @@
 #include <dapsim/io/onnx/metadata.hpp>
 
+#include <charconv>
+
 namespace dapsim::onnx_io {
 namespace {
 

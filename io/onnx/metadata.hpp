@@ -1,13 +1,12 @@
 // Our entries among a model's metadata, which other runtimes ignore. Each key begins with `dapsim.`.
 #pragma once
 
-#include <charconv>
 #include <optional>
 
 #include <onnx/onnx_pb.h>
 
+#include <dapsim/io/number.hpp>
 #include <dapsim/io/onnx/tensor.hpp>
-#include <dapsim/io/text.hpp>
 #include <dapsim/simulator/names.hpp>
 
 namespace dapsim::onnx_io {
@@ -34,10 +33,7 @@ T read_entry(const onnx::ModelProto& proto, std::string_view key) {
       if (name_of(value) == *text) return value;
     }
   } else {
-    T value{};
-    const char* end = std::to_address(text->end());
-    const auto [stop, error] = std::from_chars(text->data(), end, value);
-    if (error == std::errc{} && stop == end) return value;
+    if (const std::optional<T> value = parse_plain<T>(*text)) return *value;
   }
   refuse("the entry dapsim.{} cannot be {}", key, excerpt(*text));
 }

@@ -24,9 +24,9 @@ class Source final : public google::protobuf::io::CopyingInputStream {
     try {
       const std::string_view bytes = file_->read(file_->peek(static_cast<Index>(size)).size());
       bytes_read_ += bytes.size();
-      if (bytes_read_ > max_model_bytes) file_->place().fail(too_large);
+      if (bytes_read_ > max_model_bytes) file_->whole().fail(too_large);
       if (arena_->SpaceAllocated() > allowance_bytes + max_growth * bytes_read_) {
-        file_->place().fail("it has far more parts than any model that dapsim can run");
+        file_->whole().fail("it has far more parts than any model that dapsim can run");
       }
       return static_cast<int>(bytes.copy(static_cast<char*>(buffer), bytes.size()));
     } catch (const InputError&) {
@@ -51,9 +51,9 @@ class Source final : public google::protobuf::io::CopyingInputStream {
 const onnx::ModelProto& parse_model(const std::filesystem::path& path, google::protobuf::Arena& arena) {
   InputFile file(path);
   std::error_code unknown;
-  if (std::filesystem::file_size(path, unknown) > max_model_bytes && !unknown) file.place().fail(too_large);
+  if (std::filesystem::file_size(path, unknown) > max_model_bytes && !unknown) file.whole().fail(too_large);
   if (file.peek(2) == "PK") {
-    file.place().fail("it is a zip archive, such as a .pt or .keras file; export the model to ONNX first");
+    file.whole().fail("it is a zip archive, such as a .pt or .keras file; export the model to ONNX first");
   }
 
   Source source(file, arena);
@@ -62,7 +62,7 @@ const onnx::ModelProto& parse_model(const std::filesystem::path& path, google::p
   const bool parsed = model->ParseFromZeroCopyStream(&stream);
   source.rethrow_failure();
   if (!parsed || !model->has_graph())
-    file.place().fail("it is not an ONNX model, or it is damaged or cut short");
+    file.whole().fail("it is not an ONNX model, or it is damaged or cut short");
   return *model;
 }
 

@@ -114,7 +114,7 @@ Tensor unsqueeze(const Node& node) {
 Tensor transpose(const Node& node) {
   const Shape& shape = node.input(0).shape;
   const Integers swapped{1, 0};
-  if (node.input(0).flows() || shape.size() != 2 || node.list("perm", 1).value_or(swapped) != swapped) {
+  if (node.input(0).flows() || shape.size() != 2 || node.list("perm").value_or(swapped) != swapped) {
     refuse("it is supported only for a matrix of weights");
   }
   const Reals& values = node.reals(0);

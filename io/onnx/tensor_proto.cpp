@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 
+#include <dapsim/io/float16.hpp>
 #include <dapsim/io/number.hpp>
 
 namespace dapsim::onnx_io {
@@ -17,15 +18,7 @@ static_assert(std::endian::native == std::endian::little, "ONNX's raw data is li
 
 constexpr Index max_model_values = Index{1} << 29;
 
-float from_float16(std::uint16_t bits) {
-  const int exponent = (bits >> 10) & 31;
-  const int fraction = bits & 1023;
-  if (exponent == 31) return HUGE_VALF;
-  const int significand = exponent == 0 ? fraction : fraction + 1024;
-  const float magnitude = std::ldexp(static_cast<float>(significand), std::max(exponent, 1) - 25);
-  return (bits >> 15) != 0 ? -magnitude : magnitude;
-}
-
+float from_float16(std::uint16_t bits) { return static_cast<float>(Float16{bits}); }
 float from_bfloat16(std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 
 /// A tensor's values lie either in bytes, or in a list whose type depends on the tensor's.
@@ -82,10 +75,6 @@ bool leads_outside(const std::filesystem::path& relative) {
 
 bool is_real_type(std::int64_t type) {
   return type == Proto::FLOAT || type == Proto::DOUBLE || type == Proto::FLOAT16 || type == Proto::BFLOAT16;
-}
-
-bool is_integer_type(std::int64_t type) {
-  return type == Proto::INT64 || type == Proto::INT32 || type == Proto::BOOL;
 }
 
 std::string type_name(std::int64_t type) {

@@ -12,8 +12,6 @@ namespace dapsim::onnx_io {
 
 /// For one of ONNX's element types: float, double, float16 or bfloat16.
 bool is_real_type(std::int64_t type);
-/// int32, int64 or bool.
-bool is_integer_type(std::int64_t type);
 std::string type_name(std::int64_t type);
 
 /// Reads the tensors of one model. It allocates nothing for values that a file does not really hold.

@@ -1,7 +1,6 @@
 // Telling a table's titles and header from its data, by looking at its first rows.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 

@@ -1,0 +1,11 @@
+// Data sets from tables of text.
+#pragma once
+
+#include <dapsim/io/dataset/dataset_builder.hpp>
+#include <dapsim/io/input_file.hpp>
+
+namespace dapsim {
+
+void add_table(InputFile& file, DatasetBuilder& builder);
+
+}  // namespace dapsim
