@@ -90,4 +90,18 @@ std::string Window::text(bool stride_is_usually_size) const {
   return text;
 }
 
+void WindowBudget::spend(const Window& window, const ImageShape& image, Index channels) {
+  const ImageShape result = window.over(image, channels);
+  if (result.size() > max_units) {
+    throw InputError(
+        fmt::format("its result of {} is too large: a pattern may have {} values", result.text(), max_units));
+  }
+  picks_ += window.taps() * std::max({image.pixels(), result.pixels(), image.channels});
+  if (picks_ > Windows::max_picks) {  // VGG-16 has 1.7 million
+    throw InputError(
+        fmt::format("the windows are too large: pixels times taps, over all layers, may be at most {}",
+                    Windows::max_picks));
+  }
+}
+
 }  // namespace dapsim

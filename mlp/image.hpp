@@ -48,4 +48,15 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+/// A layer tabulates its windows, and the tables may be far larger than the text or file that asks for them.
+/// Whatever reads a network passes each window through one of these first, so that all accept the same nets.
+class WindowBudget {
+ public:
+  /// Throws InputError if the result is too large, or the windows of all the layers so far are.
+  void spend(const Window& window, const ImageShape& image, Index channels);
+
+ private:
+  Index picks_ = 0;
+};
+
 }  // namespace dapsim

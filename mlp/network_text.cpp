@@ -97,11 +97,13 @@ class Reader {
     if (word.take("conv")) {
       const Index filters = word.size();
       const std::vector<Index> size = word.take("k") ? word.sizes() : std::vector<Index>{3};
-      add(std::make_shared<Convolution>(image(), filters, read_window(word, size, false)));
+      const Window window = read_window(word, size, false);
+      windows_.spend(window, image(), filters);
+      add(std::make_shared<Convolution>(image(), filters, window));
     } else if (word.take("maxpool")) {
-      add(std::make_shared<MaxPool>(image(), read_window(word, word.sizes(), true)));
+      add(std::make_shared<MaxPool>(image(), pool_window(word)));
     } else if (word.take("avgpool")) {
-      add(std::make_shared<AveragePool>(image(), read_window(word, word.sizes(), true)));
+      add(std::make_shared<AveragePool>(image(), pool_window(word)));
     } else if (word.take("dropout")) {
       add(std::make_shared<Dropout>(units_, word.number<float>()));
     } else {
@@ -145,6 +147,12 @@ class Reader {
     return *image_;
   }
 
+  Window pool_window(Word& word) {
+    const Window window = read_window(word, word.sizes(), true);
+    windows_.spend(window, image(), image().channels);
+    return window;
+  }
+
   void flatten() {
     if (image_) add(std::make_shared<Flatten>(*image_));
   }
@@ -154,14 +162,13 @@ class Reader {
       throw InputError(fmt::format("a network can have at most {} layers", max_layers));
     image_ = layer->image_after(image_);
     units_ = layer->outputs();
-    if (units_ > max_units)
-      throw InputError(fmt::format("it has {} units, and the most is {}", units_, max_units));
     has_images_ = has_images_ || image_.has_value();
     layers_.push_back({layer, std::nullopt});
   }
 
   std::vector<Entry> layers_;
   std::optional<ImageShape> image_;
+  WindowBudget windows_;
   Index units_ = 0;
   bool has_images_ = false;
 };

@@ -93,16 +93,6 @@ void Chain::add(std::shared_ptr<const Layer> layer, Matrix weights) {
   ++steps_;
 }
 
-void Chain::allow(const Window& window, const ImageShape& image, Index channels) {
-  constexpr Index max_picks = Windows::max_picks;  // for all layers together; VGG-16 has 1.6 million
-  const ImageShape result = window.over(image, channels);
-  if (result.size() > max_units)
-    refuse("its result of {} is too large: a pattern may have {} values", result.text(), max_units);
-  picks_ += window.taps() * std::max(image.pixels(), result.pixels());
-  if (picks_ > max_picks)
-    refuse("the windows are too large: pixels times taps, over all layers, may be at most {}", max_picks);
-}
-
 void Chain::add_on_image(const std::shared_ptr<const ImageLayer>& layer, Matrix weights) {
   if (image_ != layer->in()) unflatten(layer->in());
   push(layer, std::move(weights));

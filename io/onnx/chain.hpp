@@ -38,8 +38,7 @@ class Chain {
 
   /// For a layer that takes flat patterns.
   void add(std::shared_ptr<const Layer> layer, Matrix weights = {});
-  /// Call before making a layer with a window, whose tables could be far larger than the file.
-  void allow(const Window& window, const ImageShape& image, Index channels);
+  WindowBudget& windows() { return windows_; }
   void add_on_image(const std::shared_ptr<const ImageLayer>& layer, Matrix weights = {});
   void flatten();
   void activate(Activation activation);
@@ -79,7 +78,7 @@ class Chain {
   bool as_written_;
   std::optional<ImageShape> image_;
   Index steps_ = 0;
-  Index picks_ = 0;
+  WindowBudget windows_;
   std::vector<Waiting> waiting_;
   std::vector<Stage> stages_;
   Scaling input_scaling_;

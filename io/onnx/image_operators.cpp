@@ -73,7 +73,7 @@ Tensor add(const Node& node, const std::shared_ptr<const ImageLayer>& layer, Mat
 
 template <class Pool, class... Options>
 Tensor pool(const Node& node, const ImageShape& image, const Window& window, Options... options) {
-  node.chain().allow(window, image, image.channels);
+  node.chain().windows().spend(window, image, image.channels);
   return add(node, std::make_shared<Pool>(image, window, options...));
 }
 
@@ -93,7 +93,7 @@ Tensor convolution(const Node& node) {
     refuse("a bias of shape {} does not fit {} filters", shape_text(node.input(2).shape), shape[0]);
 
   const auto filters = static_cast<Index>(shape[0]);
-  node.chain().allow(window, image, filters);
+  node.chain().windows().spend(window, image, filters);
   const auto layer = std::make_shared<Convolution>(image, filters, window);
   const Index patch = values.size() / filters;
   Matrix weights(filters, patch + 1, Order::by_columns);

@@ -81,6 +81,17 @@ TEST(OnnxImages, ASmallFileCannotClaimHugeWindowsOrImages) {
       HasSubstr("too large"));
 }
 
+TEST(OnnxImages, HaveTheSameLimitOnWindowsAsTheNetsText) {
+  const std::string pool = "a = MaxPool <kernel_shape = [32, 32], strides = [32, 32]> (x) ";
+  EXPECT_EQ(imported(pool + "y = Relu(a)", "float[N, 1, 256, 256]").network.describe(),
+            parse_network("256x256:maxpool32").describe());
+  EXPECT_THAT(refused(pool + "y = GlobalMaxPool(a)", "float[N, 1, 256, 256]"), HasSubstr("over all layers"));
+  for (const char* net : {"256x256:maxpool32:maxpool8", "16777216x1x1:conv1k3p1"}) {
+    EXPECT_THAT([&] { parse_network(net); },
+                testing::ThrowsMessage<InputError>(HasSubstr("over all layers")));
+  }
+}
+
 using OnnxModelZoo = WithTestData;
 
 TEST_F(OnnxModelZoo, Mnist8GivesItsExpectedLogits) {
