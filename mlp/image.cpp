@@ -84,7 +84,7 @@ std::string Window::text(bool stride_is_usually_size) const {
   if (!usual) text += fmt::format("s{}", pair_text(down.stride, across.stride));
   if (down.pad_before != down.pad_after || across.pad_before != across.pad_after) {
     text += fmt::format("p{}x{}x{}x{}", down.pad_before, across.pad_before, down.pad_after, across.pad_after);
-  } else if (down.pad_before + across.pad_before > 0) {
+  } else if (is_padded()) {
     text += fmt::format("p{}", pair_text(down.pad_before, across.pad_before));
   }
   return text;

@@ -37,6 +37,9 @@ struct Window {
   Span across;
 
   Index taps() const { return down.size * across.size; }
+  bool is_padded() const {
+    return down.pad_before + down.pad_after + across.pad_before + across.pad_after > 0;
+  }
   /// The image of this many channels that it makes. Throws InputError if it does not fit, or passes a limit.
   ImageShape over(const ImageShape& image, Index channels) const;
   /// For each pixel of that result, the pixel of `image` at each tap, row by row.

@@ -103,7 +103,8 @@ class Reader {
     } else if (word.take("maxpool")) {
       add(std::make_shared<MaxPool>(image(), pool_window(word)));
     } else if (word.take("avgpool")) {
-      add(std::make_shared<AveragePool>(image(), pool_window(word)));
+      const Window window = pool_window(word);
+      add(std::make_shared<AveragePool>(image(), window, word.take("c")));
     } else if (word.take("dropout")) {
       add(std::make_shared<Dropout>(units_, word.number<float>()));
     } else {

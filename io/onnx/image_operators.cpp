@@ -115,8 +115,7 @@ Tensor average_pool(const Node& node) {
   const Window window = with_ceil_mode(node, image, given);
   const bool counts_padding = node.integer("count_include_pad", 0) != 0;
   // What ceil_mode adds is never counted, and a layer counts all of its padding or none.
-  const auto padding = [](const Span& span) { return span.pad_before + span.pad_after; };
-  if (counts_padding && window != given && padding(given.down) + padding(given.across) > 0)
+  if (counts_padding && window != given && given.is_padded())
     refuse("ceil_mode = 1 is not supported together with pads and count_include_pad = 1");
   return pool<AveragePool>(node, image, window, counts_padding && window == given);
 }

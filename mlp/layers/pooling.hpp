@@ -43,7 +43,9 @@ class AveragePool final : public Pooling {
   AveragePool(const ImageShape& image, const Window& window, bool counts_padding = false);
 
   bool counts_padding() const { return counts_padding_; }
-  std::string word() const override { return "avgpool" + window().text(true); }
+  std::string word() const override {
+    return "avgpool" + window().text(true) + (counts_padding_ && window().is_padded() ? "c" : "");
+  }
   void forward(const Pass& pass, const View& weights, const View& in, const MutableView& out,
                const std::optional<Function>& then) const override;
   void backward(const Pass& pass, const View& weights, const View& in, const View& error,

@@ -38,6 +38,13 @@ TEST(Pooling, TakesNoAccountOfPadding) {
   EXPECT_EQ(outputs_of("2x2:avgpool2s1p0x0x1x1", image), (Matrix{{-3}, {-4}, {-4.5}, {-6}}));
 }
 
+TEST(AveragePooling, CountsPaddingIfItsWordSaysSo) {
+  EXPECT_EQ(outputs_of("2x2:avgpool2s1p0x0x1x1c", Matrix{{-1}, {-2}, {-3}, {-6}}),
+            (Matrix{{-3}, {-2}, {-2.25}, {-1.5}}));
+  EXPECT_EQ(parse_network("4x4:avgpool2p1c:avgpool2p1:avgpool2c").describe(),
+            "1x4x4:avgpool2p1c:avgpool2p1:avgpool2");
+}
+
 /// Each value under the window at (y, x) of one channel, with its tap. Images are channel by channel.
 void for_each_tap(const ImageShape& in, const Window& w, const Reals& image, std::array<Index, 3> place,
                   const std::function<void(Index, double)>& body) {
