@@ -115,6 +115,8 @@ class Reader {
     word.finish();
   }
 
+  bool empty() const { return layers_.empty(); }
+
   /// A layer with weights takes `hidden` unless it is the last such, or an activation is written after it or
   /// after the layers without weights that follow it.
   Network finish(std::optional<Activation> hidden, Activation output) {
@@ -195,7 +197,7 @@ Network parse_network(std::string_view text, std::optional<Activation> hidden, A
       throw malformed(fmt::format("has '{}': {}", word, error.what()));
     }
   }
-  if (words < 2) throw malformed("has no layer");
+  if (words < 2 || reader.empty()) throw malformed("has no layer");
   return reader.finish(hidden, output);
 }
 

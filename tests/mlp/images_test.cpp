@@ -257,6 +257,7 @@ TEST(ANetsText, PutsEachActivationOnceWhereItIsWanted) {
 TEST(ABadNet, IsRefusedWithTheWordAndTheCause) {
   const auto refusal = [](const char* net) { return error_of([&] { parse_network(net); }); };
   EXPECT_THAT(refusal("64:conv8:10"), HasSubstr("'conv8': it needs an image"));
+  EXPECT_THAT(refusal("64:flatten"), HasSubstr("has no layer"));
   EXPECT_THAT(refusal("4x4:conv8k5:10"), HasSubstr("does not fit"));
   EXPECT_THAT(refusal("4x4:conv8k3d2:10"), HasSubstr("'d2'"));
   EXPECT_THAT(refusal("4x4:maxpool2p2"), HasSubstr("padding"));
