@@ -47,12 +47,15 @@ bool are_names(const std::vector<std::string>& classes) {
 bool is_cifar(InputFile& file) {
   constexpr Index sample_records = 16;
   if (has_sound_idx_header(file)) return false;
+  const bool begins_as_idx = is_idx(file);
   const std::string_view sample = file.peek(sample_records * record_bytes);
-  if (sample.size() % record_bytes != 0) return false;
   for (Index at = 0; at < sample.size(); at += record_bytes) {
     if (value_of(sample[at]) >= class_count) return false;
   }
-  return std::ranges::any_of(sample, [](char byte) { return value_of(byte) < '\t'; }) || !is_utf8(sample);
+  const bool binary = std::ranges::any_of(sample, [](char byte) { return value_of(byte) < '\t'; });
+  // A part of a record is weaker evidence, so the file must be one that no other reader could explain.
+  if (sample.size() % record_bytes != 0) return binary && !begins_as_idx;
+  return binary || !is_utf8(sample);
 }
 
 CifarBatches::CifarBatches(DatasetBuilder& builder)
@@ -95,8 +98,9 @@ void CifarBatches::add_records(InputFile& file, std::span<const std::string> nam
   targets.begin_file(1, LabelStyle::columns, file.whole());
   for (Place place{.file = file.name(), .row = 1}; !file.peek(1).empty(); ++place.row) {
     if (const Index left = file.peek(record_bytes).size(); left < record_bytes) {
-      place.fail(fmt::format("the file is cut short: a CIFAR-10 record has {} bytes, and this has {}",
-                             record_bytes, left));
+      place.fail(fmt::format("the file is cut short{}: a CIFAR-10 record has {} bytes, and this has {}",
+                             place.row == 1 ? ", or in no format that dapsim reads" : "", record_bytes,
+                             left));
     }
     const std::string_view record = file.read(record_bytes);
     const Index label = value_of(record.front());

@@ -73,6 +73,8 @@ TEST_F(ImageData, CifarIsNotConfusedWithIdxOrText) {
 TEST_F(ImageData, ADamagedCifarBatchIsRefusedAtItsRecord) {
   const std::string start = batch({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5});
   EXPECT_THAT(why({start + "\1ab"}), HasSubstr("17: the file is cut short"));
+  EXPECT_THAT(why({start.substr(0, 2 * pixels)}), HasSubstr("row 2: the file is cut short: a CIFAR-10"));
+  EXPECT_THAT(why({start.substr(0, 100)}), HasSubstr("row 1: the file is cut short, or in no format"));
   EXPECT_THAT(why({start + batch({10})}), HasSubstr("17: the label is 10"));
   EXPECT_THAT(why({start}, {.label_column = "last"}), HasSubstr("leave out --label-column"));
   EXPECT_THAT(why({start}, {.image = ImageShape{1, 96, 32}}),
