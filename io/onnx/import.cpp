@@ -117,31 +117,16 @@ class Importer {
     if (node.output().empty()) refuse("it has no output");
     std::vector<const Tensor*> inputs;
     for (const std::string& name : node.input()) inputs.push_back(name.empty() ? nullptr : &value(name));
-    spend(inputs);
-    const bool was_image = context_.chain->image().has_value();
-    const Index units = context_.chain->units();
+    for (const Tensor* input : inputs) {
+      if (input != nullptr && !input->flows()) context_.use(count_of(input->shape));
+    }
     define(node.output(0), op.run(Node(node, std::move(inputs), context_)));
-    if (was_image && !context_.chain->image()) spent_ += units;  // it may have worked on every pixel
   }
 
  private:
-  // A node's time and memory go with the size of its inputs. Real models use each weight a few times; a
-  // small file that used one over and over could fill the memory.
-  void spend(const std::vector<const Tensor*>& inputs) {
-    constexpr Index allowance = Index{1} << 22;
-    constexpr Index max_uses = 16;
-    for (const Tensor* input : inputs) {
-      if (input != nullptr) spent_ += input->flows() ? context_.chain->operands() : count_of(input->shape);
-    }
-    if (spent_ > allowance + max_uses * context_.tensors->values_read()) {
-      refuse("the graph works on far more values than the file holds");
-    }
-  }
-
   Initializers initializers_;
   Context context_;
   std::map<std::string_view, Tensor> values_;
-  Index spent_ = 0;
 };
 
 }  // namespace

@@ -34,17 +34,19 @@ Reals for_each_unit(const Reals& values, const Shape& from, const Shape& pattern
   return result;
 }
 
-/// The same for the chain's operands: its units, or its channels if the patterns are still an image.
-Reals for_each_operand(Chain& chain, const Reals& values, const Shape& from, Shape patterns) {
-  const std::optional<ImageShape> image = chain.image();
+/// Readies the chain for arithmetic with a constant of the shape `from`, and gives the shape to broadcast it
+/// to: that of the patterns, or of one pixel of each if they are still images.
+Shape operands_shape(const Node& node, const Shape& from, Shape patterns) {
+  const std::optional<ImageShape> image = node.chain().image();
   if (image && !patterns.empty() && patterns == batch_of(patterns.front(), *image)) {
     if (count_of(std::span(from).last(std::min<Index>(from.size(), 2))) != 1)
       refuse("a constant of shape {} differs between the pixels of an image", shape_text(from));
     patterns[2] = patterns[3] = 1;
   } else {
-    chain.flatten();
+    node.chain().flatten();
   }
-  return for_each_unit(values, from, patterns, chain.operands());
+  node.context().use(node.chain().operands());
+  return patterns;
 }
 
 // Gemm is alpha·x·B + beta·C. MatMul is the same with no C and no attributes.
@@ -89,7 +91,8 @@ Tensor arithmetic(const Node& node) {
   const Index flowing = node.input(0).flows() ? 0 : 1;
   Shape shape = node.patterns(flowing);
   const Shape& constant = node.input(1 - flowing).shape;
-  Reals operands = for_each_operand(node.chain(), node.reals(1 - flowing), constant, shape);
+  const Shape target = operands_shape(node, constant, shape);
+  Reals operands = for_each_unit(node.reals(1 - flowing), constant, target, node.chain().operands());
   if (flowing == 1 && operation == Arithmetic::divide)
     refuse("dividing a constant by the patterns is not supported");
   node.chain().apply(operation, std::move(operands));
@@ -106,6 +109,7 @@ Tensor batch_normalization(const Node& node) {
   node.require("spatial", 1, 1);
   if (node.outputs() > 1) refuse("it is in training mode; export the model in evaluation mode");
   const Shape& shape = node.patterns(0);
+  const Shape target = operands_shape(node, {}, shape);
   const auto along_channels = [&](Index i) {
     Shape channels = node.input(i).shape;
     if (shape.size() < 2 || channels != Shape{shape[1]}) {
@@ -113,7 +117,7 @@ Tensor batch_normalization(const Node& node) {
              shape_text(shape));
     }
     channels.resize(shape.size() - 1, 1);
-    return for_each_operand(node.chain(), node.reals(i), channels, shape);
+    return for_each_unit(node.reals(i), channels, target, node.chain().operands());
   };
   const float epsilon = node.real("epsilon", 1e-5F);
   Reals deviation = along_channels(4);

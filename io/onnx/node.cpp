@@ -20,6 +20,14 @@ const Attribute* find(const onnx::NodeProto& node, std::string_view name, Attrib
 
 }  // namespace
 
+void Context::use(Index count) {
+  constexpr Index allowance = Index{1} << 22;
+  constexpr Index max_uses = 16;
+  values_used += count;
+  if (values_used > allowance + max_uses * tensors->values_read())
+    refuse("the graph works on far more values than the file holds");
+}
+
 Index Node::outputs() const {
   return static_cast<Index>(
       std::ranges::count_if(proto_->output(), [](const auto& name) { return !name.empty(); }));
@@ -81,7 +89,7 @@ Tensor Node::attribute_value() const {
   const Attribute& value = proto_->attribute(0);
   switch (value.type()) {
     case Attribute::TENSOR:
-      return context_.tensors->read(value.t());
+      return context_->tensors->read(value.t());
     case Attribute::FLOAT:
       return {{}, Reals{value.f()}};
     case Attribute::INT:

@@ -16,17 +16,23 @@ struct Context {
   std::int64_t opset;
   Chain* chain;
   TensorReader* tensors;
+  Index values_used = 0;
+
+  /// Call before working on `count` values. Real models use each weight a few times; a small file that used
+  /// one over and over, or spread it over a vast pattern, could fill the memory.
+  void use(Index count);
 };
 
 /// Each accessor throws InputError if the node does not have what is asked for.
 class Node {
  public:
   /// An optional input that was left out is null.
-  Node(const onnx::NodeProto& proto, std::vector<const Tensor*> inputs, const Context& context)
-      : proto_(&proto), inputs_(std::move(inputs)), context_(context) {}
+  Node(const onnx::NodeProto& proto, std::vector<const Tensor*> inputs, Context& context)
+      : proto_(&proto), inputs_(std::move(inputs)), context_(&context) {}
 
-  std::int64_t opset() const { return context_.opset; }
-  Chain& chain() const { return *context_.chain; }
+  std::int64_t opset() const { return context_->opset; }
+  Context& context() const { return *context_; }
+  Chain& chain() const { return *context_->chain; }
   Index inputs() const { return inputs_.size(); }
   Index outputs() const;
 
@@ -53,7 +59,7 @@ class Node {
  private:
   const onnx::NodeProto* proto_;
   std::vector<const Tensor*> inputs_;
-  Context context_;
+  Context* context_;
 };
 
 /// An axis among `rank`, which counts from the end if it is negative.

@@ -92,6 +92,14 @@ TEST(OnnxImages, HaveTheSameLimitOnWindowsAsTheNetsText) {
   }
 }
 
+TEST(OnnxImages, ASavedModelWithLargeImagesAndFewWeightsLoads) {
+  Model model{{}, parse_network("1500x64x64:maxpool16:conv1:2"), {}, {}, {}};
+  model.weights = model.network.random_weights(1);
+  const TempFolder folder;
+  write_model(folder / "net.onnx", model, nullptr);
+  EXPECT_EQ(read_model(folder / "net.onnx").model.weights, model.weights);
+}
+
 using OnnxModelZoo = WithTestData;
 
 TEST_F(OnnxModelZoo, Mnist8GivesItsExpectedLogits) {
