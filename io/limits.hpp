@@ -17,6 +17,9 @@ inline constexpr std::uint64_t max_expansion = 200;
 inline constexpr std::uint64_t expansion_allowance_bytes = std::uint64_t{16} << 20;
 
 /// A sparse matrix is held dense, so a file of three lines could otherwise claim all of memory.
+/// Past the allowance its entries must pay for it, as those of the largest diagonal matrix do.
 inline constexpr Index max_sparse_matrix_values = Index{1} << 28;
+inline constexpr Index sparse_allowance_values = Index{1} << 24;
+inline constexpr Index max_values_an_entry = Index{1} << 16;
 
 }  // namespace dapsim
