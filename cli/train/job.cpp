@@ -37,15 +37,6 @@ Loss usual_loss(const Network& network, const Dataset& data) {
   return probabilities && !data.classes.empty() ? Loss::cross_entropy : Loss::squared;
 }
 
-Schedule parse_schedule(const std::string& text) {
-  if (text == "constant") return {};
-  const std::vector<std::string> parts = split(text, "/");
-  if (parts.size() > 2)
-    throw InputError(fmt::format("--schedule must be constant, FACTOR or FACTOR/EPOCHS, not '{}'", text));
-  return {static_cast<float>(parse_number("the factor of --schedule", parts[0])),
-          parts.size() == 1 ? 1 : parse_whole("the epochs of --schedule", parts[1], 1)};
-}
-
 /// The saved recipe, or else the default one, with whatever the arguments change.
 Recipe recipe_for(const Arguments& arguments, const TrainingJob& job, const Recipe* saved) {
   const std::optional<Index> batch = batch_of(arguments);
@@ -176,6 +167,15 @@ void check_targets(TrainingJob& job) {
 }
 
 }  // namespace
+
+Schedule parse_schedule(const std::string& text) {
+  if (text == "constant") return {};
+  const std::vector<std::string> parts = split(text, "/");
+  if (parts.size() > 2)
+    throw InputError(fmt::format("--schedule must be constant, FACTOR or FACTOR/EPOCHS, not '{}'", text));
+  return {static_cast<float>(parse_number("the factor of --schedule", parts[0])),
+          parts.size() == 1 ? 1 : parse_whole("the epochs of --schedule", parts[1], 1)};
+}
 
 TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   TrainingJob job;
