@@ -8,7 +8,6 @@
 namespace dapsim {
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break_space = "\u00A0";
   while (!text.empty()) {
     if (is_blank(text.front())) {
       text.remove_prefix(1);

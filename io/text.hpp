@@ -9,6 +9,8 @@
 
 namespace dapsim {
 
+inline constexpr std::string_view no_break_space = "\u00A0";
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 

@@ -98,7 +98,7 @@ class Form {
     const auto [height, width, filter_height, filter_width, channels, filters, stride] = sizes;
     const Index next = sizes.size() + 1;
     const Index stride_across =
-        row.size() > next && parse_count(row[next]) ? size_at(row, next, "stride across", place) : stride;
+        row.size() > next && parse_number(row[next]) ? size_at(row, next, "stride across", place) : stride;
     if (filter_height > height || filter_width > width) {
       place.fail(fmt::format("a {}x{} filter does not fit a {}x{} input", filter_height, filter_width, height,
                              width));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <dapsim/io/limits.hpp>
@@ -79,12 +80,13 @@ void LabelSet::refuse_twins() const {
   std::map<std::string, const Label*> folded;
   for (const Label& label : labels_) {
     std::string key = lower_case(label.name);
+    boost::replace_all(key, no_break_space, " ");
     if (key.ends_with('.')) key.pop_back();
     const auto [twin, is_new] = folded.emplace(std::move(key), &label);
     if (is_new) continue;
     Place{.file = label.place}.fail(
-        fmt::format("the labels {} and {} ({}) differ only in letter case or a full stop; spell them alike, "
-                    "or keep them apart with a --net that ends in :{}",
+        fmt::format("the labels {} and {} ({}) differ only in letter case, a no-break space or a full stop; "
+                    "spell them alike, or keep them apart with a --net that ends in :{}",
                     excerpt(label.name), excerpt(twin->second->name), twin->second->place, labels_.size()));
   }
 }

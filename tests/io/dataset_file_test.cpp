@@ -95,6 +95,7 @@ TEST(Classes, ShareOneOutputWhenThereAreTwo) {
 TEST(Classes, ThatLookLikeSlipsAreRefused) {
   EXPECT_THAT(why({"0,a\n0,?\n"}), HasSubstr("1.csv:2: the label holds '?', a missing"));
   EXPECT_THAT(why({"0,cat\n0,Cat\n0,dog\n"}), HasSubstr("letter case"));
+  EXPECT_THAT(why({"0,red oak\n0,red\u00A0oak\n0,elm\n"}), HasSubstr("no-break space"));
   EXPECT_EQ(read({"0,a\n0,A\n"}, {.outputs = 2}).classes.size(), 2);
   EXPECT_THAT(why({"a,1\nb,2\nTotal,3\n"}), HasSubstr("1.csv:3: this looks like a row of totals"));
   EXPECT_THAT(why({"0,caf\xE9\n0,a\n"}), HasSubstr("'caf\\xE9' is not UTF-8"));

@@ -41,6 +41,7 @@ TEST(ADamagedLayer, IsNeitherDroppedNorPricedAsAnother) {
   EXPECT_THAT(refusal("Layer,K,M,N\nL0,?,?,?\nL1,1,2,3\n"), HasSubstr(":2: column 3 (M) is '?'"));
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,1,200,48,64\n"), HasSubstr(":2: 5 values, but a product has 4"));
   EXPECT_THAT(refusal("L0,1,2,3\nc,9,9,3,3,1,1,1\n"), HasSubstr(":2: 8 values, but a product has 4"));
+  EXPECT_THAT(refusal("c,9,9,3,3,1,1,1,3.0\n"), HasSubstr(":1: column 9 (stride across) is '3.0'"));
   EXPECT_THAT(refusal("L0,1,2,3\nL1,1,2,3\nTotal,2,4,6\n"), HasSubstr(":3: a row of totals"));
 }
 
