@@ -37,6 +37,9 @@ struct Window {
   Span across;
 
   Index taps() const { return down.size * across.size; }
+  bool is_padded() const {
+    return down.pad_before + down.pad_after + across.pad_before + across.pad_after > 0;
+  }
   /// The image of this many channels that it makes. Throws InputError if it does not fit, or passes a limit.
   ImageShape over(const ImageShape& image, Index channels) const;
   /// For each pixel of that result, the pixel of `image` at each tap, row by row.
@@ -46,6 +49,17 @@ struct Window {
   /// As --net gives it, such as "5s2p1". The stride is left out if it is the usual one.
   std::string text(bool stride_is_usually_size) const;
   bool operator==(const Window&) const = default;
+};
+
+/// A layer tabulates its windows, and the tables may be far larger than the text or file that asks for them.
+/// Whatever reads a network passes each window through one of these first, so that all accept the same nets.
+class WindowBudget {
+ public:
+  /// Throws InputError if the result is too large, or the windows of all the layers so far are.
+  void spend(const Window& window, const ImageShape& image, Index channels);
+
+ private:
+  Index picks_ = 0;
 };
 
 }  // namespace dapsim

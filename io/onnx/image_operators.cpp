@@ -73,7 +73,7 @@ Tensor add(const Node& node, const std::shared_ptr<const ImageLayer>& layer, Mat
 
 template <class Pool, class... Options>
 Tensor pool(const Node& node, const ImageShape& image, const Window& window, Options... options) {
-  node.chain().allow(window, image, image.channels);
+  node.chain().windows().spend(window, image, image.channels);
   return add(node, std::make_shared<Pool>(image, window, options...));
 }
 
@@ -93,7 +93,7 @@ Tensor convolution(const Node& node) {
     refuse("a bias of shape {} does not fit {} filters", shape_text(node.input(2).shape), shape[0]);
 
   const auto filters = static_cast<Index>(shape[0]);
-  node.chain().allow(window, image, filters);
+  node.chain().windows().spend(window, image, filters);
   const auto layer = std::make_shared<Convolution>(image, filters, window);
   const Index patch = values.size() / filters;
   Matrix weights(filters, patch + 1, Order::by_columns);
@@ -115,8 +115,7 @@ Tensor average_pool(const Node& node) {
   const Window window = with_ceil_mode(node, image, given);
   const bool counts_padding = node.integer("count_include_pad", 0) != 0;
   // What ceil_mode adds is never counted, and a layer counts all of its padding or none.
-  const auto padding = [](const Span& span) { return span.pad_before + span.pad_after; };
-  if (counts_padding && window != given && padding(given.down) + padding(given.across) > 0)
+  if (counts_padding && window != given && given.is_padded())
     refuse("ceil_mode = 1 is not supported together with pads and count_include_pad = 1");
   return pool<AveragePool>(node, image, window, counts_padding && window == given);
 }

@@ -1,0 +1,171 @@
+#include <dapsim/io/dataset/column_roles.hpp>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include <dapsim/io/number.hpp>
+#include <dapsim/io/table/fields.hpp>
+
+namespace dapsim {
+namespace {
+
+using Indices = std::vector<Index>;
+
+bool is_label_name(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>({"label", "labels", "class", "target"});
+  return std::ranges::count(names, lower_case(name)) != 0;
+}
+
+class Chooser {
+ public:
+  Chooser(const TableColumns& table, const DataOptions& options, const Place& file)
+      : table_(&table), options_(&options), file_(file) {}
+
+  ColumnRoles choose(bool drop_first) const {
+    const Indices all = every_column();
+    ColumnRoles roles{.features = all, .labels = {}};
+    if (drop_first) std::erase(roles.features, 0);
+    for (const std::string& list : options_->ignore_columns) {
+      for (const Index column : find_all(list, all, "--ignore-column")) std::erase(roles.features, column);
+    }
+    if (!roles.features.empty()) roles.labels = find_labels(roles.features);
+    for (const Index column : roles.labels) std::erase(roles.features, column);
+    return roles;
+  }
+
+  Indices labels_beside(const Indices& features) const {
+    if (asks_for_no_labels(*options_)) return {};
+    Indices labels = find_all(trimmed(options_->label_column), every_column(), "--label-column");
+    const auto both = std::ranges::find_first_of(labels, features);
+    if (both != labels.end()) {
+      file_.fail(
+          fmt::format("{} was a feature in training, so it cannot be the label; leave out --label-column",
+                      table_->describe(*both)));
+    }
+    return labels;
+  }
+
+  void check(const ColumnRoles& roles) const {
+    if (roles.features.empty()) {
+      file_.fail(fmt::format("it has {}, which leaves none for features", counted(table_->count, "column")));
+    }
+    const auto text = std::ranges::find_if(roles.features, [this](Index column) { return is_text(column); });
+    if (text == roles.features.end()) return;
+    file_.fail(
+        fmt::format("{0} holds text, or numbers with units or thousands separators, but features are plain "
+                    "numbers; if it is not a feature, use --label-column {1} or --ignore-column {1}",
+                    table_->describe(*text), *text + 1));
+  }
+
+ private:
+  Indices every_column() const {
+    Indices all(table_->count);
+    std::iota(all.begin(), all.end(), Index{0});
+    return all;
+  }
+
+  bool is_text(Index column) const { return table_->holds_text(column); }
+
+  template <class Test>
+  Indices named(Test test) const {
+    Indices found;
+    for (Index column = 0; column < table_->names.size(); ++column) {
+      if (test(table_->names[column])) found.push_back(column);
+    }
+    return found;
+  }
+
+  Indices called(std::string_view name) const {
+    Indices exact = named([&](std::string_view other) { return other == name; });
+    if (!exact.empty()) return exact;
+    return named([&](std::string_view other) { return lower_case(other) == lower_case(name); });
+  }
+
+  // `first` and `last` count among the columns that are `left`, and a number among all of the file's.
+  Index find(std::string_view name, const Indices& left, std::string_view option) const {
+    if (lower_case(name) == "first") return left.front();
+    if (lower_case(name) == "last") return left.back();
+    const Index number = parse_count(name).value_or(0);
+    if (number >= 1 && number <= table_->count) return number - 1;
+    const Indices found = called(name);
+    if (found.size() == 1) return found.front();
+    if (!found.empty())
+      file_.fail(fmt::format("several columns are called {}; give {} a number", excerpt(name), option));
+    file_.fail(fmt::format("{} {} is not one of its columns, which are 1 to {}{}", option, excerpt(name),
+                           table_->count,
+                           table_->names.empty() ? " and have no names" : ": " + excerpts(table_->names)));
+  }
+
+  Indices find_all(std::string_view list, const Indices& left, std::string_view option) const {
+    FieldSplitter names(',');
+    if (!called(list).empty() || !names.split(list) || names.fields().empty())
+      return {find(list, left, option)};
+    Indices found;
+    for (const std::string_view name : names.fields()) found.push_back(find(name, left, option));
+    return found;
+  }
+
+  Indices called_labels(const Indices& left) const {
+    Indices found = named(is_label_name);
+    // Anywhere else, `y` is as likely to be a coordinate.
+    if (found.empty() && called("y") == Indices{left.front()} && called("x").empty() &&
+        !is_text(left.back())) {
+      found = {left.front()};
+    }
+    std::erase_if(found, [&](Index column) { return !std::ranges::binary_search(left, column); });
+    return found;
+  }
+
+  Indices find_labels(const Indices& left) const {
+    if (asks_for_no_labels(*options_)) return {};
+    const std::string_view asked = trimmed(options_->label_column);
+    Indices labelled = asked.empty() ? called_labels(left) : Indices{};
+    if (options_->labels_optional && left.size() == options_->features && labelled.empty()) return {};
+    if (!asked.empty()) return find_all(asked, left, "--label-column");
+
+    if (labelled.size() == 1) return labelled;
+    if (labelled.size() > 1 && labelled.back() != left.back()) {
+      file_.fail(fmt::format("either {} or {} could be the label; choose with --label-column",
+                             table_->describe(labelled[0]), table_->describe(labelled[1])));
+    }
+    const auto texts = std::ranges::count_if(left, [this](Index column) { return is_text(column); });
+    return {texts == 1 && is_text(left.front()) ? left.front() : left.back()};
+  }
+
+  const TableColumns* table_;
+  const DataOptions* options_;
+  Place file_;
+};
+
+}  // namespace
+
+bool asks_for_no_labels(const DataOptions& options) {
+  return lower_case(trimmed(options.label_column)) == "none";
+}
+
+ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, const Place& file) {
+  const Chooser chooser(table, options, file);
+  ColumnRoles roles = chooser.choose(table.has_row_names);
+  // An index is a feature only if the network has an input to spare for it.
+  if (table.has_row_names && !table.holds_text(0) && roles.features.size() + 1 == options.features) {
+    roles = chooser.choose(false);
+  }
+  chooser.check(roles);
+  return roles;
+}
+
+ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
+                          const Place& file) {
+  Indices labels = Chooser(table, options, file).labels_beside(features);
+  return {.features = std::move(features), .labels = std::move(labels)};
+}
+
+bool could_be_feature(const TableColumns& table, Index column) {
+  return !table.holds_text(column) && (column != 0 || !table.has_row_names) &&
+         (table.names.empty() || !is_label_name(table.names[column]));
+}
+
+}  // namespace dapsim

@@ -1,0 +1,26 @@
+// Which columns of a table are features and which are labels.
+#pragma once
+
+#include <vector>
+
+#include <dapsim/io/data_options.hpp>
+#include <dapsim/io/table/table_layout.hpp>
+
+namespace dapsim {
+
+struct ColumnRoles {
+  std::vector<Index> features;  ///< never empty
+  std::vector<Index> labels;
+};
+
+/// `--label-column none`
+bool asks_for_no_labels(const DataOptions& options);
+
+ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, const Place& file);
+/// For a table whose features are known: `options.label_column` chooses among its other columns.
+ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
+                          const Place& file);
+/// False for text, row names and a column that the header calls a label.
+bool could_be_feature(const TableColumns& table, Index column);
+
+}  // namespace dapsim
