@@ -150,9 +150,9 @@ std::optional<std::string> Arguments::text(std::string_view option) const {
   return all(option).back();
 }
 
-std::optional<Index> Arguments::whole(std::string_view option, Index least) const {
+std::optional<Index> Arguments::whole(std::string_view option, Index least, Index most) const {
   if (!has(option)) return std::nullopt;
-  return parse_whole(fmt::format("--{}", option), all(option).back(), least);
+  return parse_whole(fmt::format("--{}", option), all(option).back(), least, most);
 }
 
 std::optional<float> Arguments::number(std::string_view option) const {
@@ -183,11 +183,11 @@ std::string unknown_option(std::string_view typed, std::span<const Option> optio
                      suggestion(typed, std::vector<std::string_view>(known.begin(), known.end())));
 }
 
-Index parse_whole(std::string_view what, std::string_view text, Index least) {
-  constexpr Index most = Index{1} << 53;  // JSON readers hold no more exactly
+Index parse_whole(std::string_view what, std::string_view text, Index least, Index most) {
   const auto number = parse<Index>(text);
   if (!number || *number < least || *number > most) {
-    throw InputError(fmt::format("{} must be a whole number from {} to 2^53, not '{}'", what, least, text));
+    throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
+                                 most == max_whole ? "2^53" : std::to_string(most), text));
   }
   return *number;
 }

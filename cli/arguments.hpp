@@ -12,6 +12,8 @@
 
 namespace dapsim::cli {
 
+inline constexpr Index max_whole = Index{1} << 53;  ///< JSON readers hold no more exactly
+
 /// Every failure here is an InputError that names the option.
 class Arguments {
  public:
@@ -23,7 +25,7 @@ class Arguments {
   bool has(std::string_view option) const { return values_.contains(option); }
   std::vector<std::string> all(std::string_view option) const;
   std::optional<std::string> text(std::string_view option) const;
-  std::optional<Index> whole(std::string_view option, Index least = 0) const;
+  std::optional<Index> whole(std::string_view option, Index least = 0, Index most = max_whole) const;
   std::optional<float> number(std::string_view option) const;
 
   template <class Enum>
@@ -48,7 +50,7 @@ std::string unknown_option(std::string_view typed, std::span<const Option> optio
                            std::string_view dashes = "--");
 
 /// `what` names the number in a message.
-Index parse_whole(std::string_view what, std::string_view text, Index least = 0);
+Index parse_whole(std::string_view what, std::string_view text, Index least = 0, Index most = max_whole);
 double parse_number(std::string_view what, std::string_view text);
 
 }  // namespace dapsim::cli

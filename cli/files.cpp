@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include <dapsim/io/output_file.hpp>
+#include <dapsim/simulator/error.hpp>
 
 namespace dapsim::cli {
 
@@ -16,6 +19,10 @@ void check_files(const Command& command, const Arguments& arguments) {
     const auto output = arguments.text(option.name());
     if (!output || !option.writes_file()) continue;
     check_output(*output, taken);
+    // Someone who takes --report for a switch, or -o for the product's file, must not lose their data.
+    const std::string extension = lower_case(std::filesystem::path(*output).extension().native());
+    if (option.value == "OUT.html" && extension != ".html" && extension != ".htm" && !is_stream(*output))
+      throw InputError(fmt::format("--{} takes a name that ends in .html, not '{}'", option.name(), *output));
     taken.emplace_back(*output);
   }
 }

@@ -47,7 +47,7 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
                     command.name, cluster->size()));
   }
   const auto report = speaks(cluster) ? arguments.text("report") : std::nullopt;
-  if (report) check_report(*report);
+  if (report) require_vega();
   if (speaks(cluster)) check_files(command, arguments);
 
   std::string text;

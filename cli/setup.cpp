@@ -18,7 +18,7 @@ Setup::Setup(const Arguments& arguments, Kernel chosen)
                .word_bits = arguments.whole("bits", 1).value_or(0)},
       kernel(chosen),
       seed(arguments.whole("seed").value_or(1)) {
-  machine.side = arguments.whole("grid").value_or(machine.side);
+  machine.side = arguments.whole("grid", 2, max_side).value_or(machine.side);
   check_side(machine.side);
   if (emulator.engine != Engine::gpu) {
     arguments.refuse({"device"}, "without --engine gpu");

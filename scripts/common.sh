@@ -110,3 +110,10 @@ build_target() {
   cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" </dev/null >&2 ||
     give_up "the build failed"
 }
+
+# run_tests [CTEST ARGS...]
+run_tests() {
+  # The tests fill the cores, so a thread that spins while it waits would only hold up another.
+  OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} \
+    ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error --timeout 300 "$@"
+}

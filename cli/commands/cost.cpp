@@ -89,7 +89,7 @@ void run(const Arguments& arguments, Output out) {
 
 Command cost_command() {
   return {"cost",
-          "Price a network on the array, without running it",
+          "Price a network on the grid, without running it",
           "--net SIZES | --model M.onnx | --topology T.csv [--pass forward|train] [--batch N]",
           "--net 128:64:10 --pass train --explain",
           {option::net,

@@ -77,7 +77,7 @@ void run(const Arguments& arguments, Output out) {
 Command matmul_command() {
   return {
       "matmul",
-      "Multiply two matrices on the array",
+      "Multiply two matrices on the grid",
       "A B [-o C] | --shape MxKxN",
       "a.csv b.npy -o c.csv",
       {{"output,o", "OUT", "write the result as .csv, .tsv or .npy"},

@@ -116,7 +116,7 @@ void run(const Arguments& arguments, Output out) {
 
 Command predict_command() {
   return {"predict",
-          "Run an ONNX model on the array",
+          "Run an ONNX model on the grid",
           "M.onnx DATA... [-o OUT.csv|OUT.npy]",
           "digits.onnx more-digits.csv -o answers.csv",
           {{"output,o", "OUT",

@@ -92,7 +92,7 @@ void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
 Command train_command() {
   return {
       "train",
-      "Train a network on the array",
+      "Train a network on the grid",
       "DATA... [--net SIZES] [--test DATA] [-o M.onnx]",
       "digits.csv --test more-digits.csv --net 64:32:10 -o digits.onnx",
       {{"net", "SIZES",

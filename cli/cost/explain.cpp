@@ -27,7 +27,10 @@ std::string origin_of(const Machine& machine, Primitive primitive, Index bits) {
 }
 
 std::string reason_for(const Machine& machine, Primitive primitive) {
-  if (primitive == Primitive::activation_overhead) return "Chosen so that the posted timings come out.";
+  if (primitive == Primitive::activation_overhead) {
+    return machine.fitted.activation_overhead == 0 ? "This machine has none."
+                                                   : "Chosen so that the posted timings come out.";
+  }
   std::string why;
   for (const Cost& cost : machine.costs[primitive].items)
     why += (why.empty() || cost.source.why.empty() ? "" : " ") + cost.source.why;

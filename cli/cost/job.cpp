@@ -30,6 +30,8 @@ Job network_job(const Arguments& arguments) {
                   kernel_for_batch(setup.kernel, workload.batch),
                   price(setup.machine, setup.emulator, network, workload),
                   {}};
+    if (priced.kernel == Kernel::matrix_vector && network.has_images())
+      priced.title += " (with outer products for any convolutions)";
     Ledger rest = priced.price.ledger;
     const auto add = [&](const std::string& scope, const std::string& name, std::string_view detail) {
       const Ledger part = rest.within(scope);

@@ -7,7 +7,6 @@
 
 #include <dapsim/io/html.hpp>
 #include <dapsim/io/output_file.hpp>
-#include <dapsim/io/text.hpp>
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim::cli {
@@ -32,17 +31,13 @@ constexpr char vega[] =  // NOLINT(*-avoid-c-arrays)
 
 }  // namespace
 
-void check_report(const std::filesystem::path& path) {
+void require_vega() {
   if (vega_licence.empty()) {
     throw InputError(
         "--report needs the plotting library Vega, which this dapsim was built without. Install libjs-vega "
         "(or npm's vega@5.22.1, and set DAPSIM_VEGA_DIR to its build folder), then run CMake and build "
         "again");
   }
-  // Someone who takes --report for a switch must not lose the data file that follows it.
-  const std::string extension = lower_case(path.extension().native());
-  if (extension != ".html" && extension != ".htm")
-    throw InputError(fmt::format("--report takes a name that ends in .html, not '{}'", path.native()));
 }
 
 void write_report(const std::filesystem::path& path, const std::vector<std::string>& words,

@@ -11,8 +11,8 @@ inline constexpr Option report{"report", "OUT.html", "also write a page of plots
 
 }  // namespace option
 
-/// Throws InputError if a report could not be made under this name. Call it before the work.
-void check_report(const std::filesystem::path& path);
+/// Throws InputError if this build cannot make reports. Call it before the work.
+void require_vega();
 
 /// `words` are the command line, from the command's name on, and `result` is the command's JSON.
 void write_report(const std::filesystem::path& path, const std::vector<std::string>& words,

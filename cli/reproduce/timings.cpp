@@ -1,4 +1,5 @@
 // Grother's three timings of a forward pass.
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -39,8 +40,16 @@ std::string off_by(double value, double published) {
 
 bool is_calibrated(const Fitted& fitted) { return fitted.alu_factor != 1 || fitted.activation_overhead != 0; }
 
-std::string calibration_note(const Fitted& fitted) {
+bool matches_the_post(const Claim& claim) {
+  return std::abs(claim.modelled / claim.published.value() - 1) <= calibration_tolerance;
+}
+
+std::string calibration_note(const Fitted& fitted, std::span<const Claim> aimed_at) {
   if (!is_calibrated(fitted)) return "This machine has no fitted numbers, so its two columns are the same.";
+  if (!std::ranges::all_of(aimed_at, matches_the_post)) {
+    return "This machine's two fitted numbers do not match the first two rows: they were chosen for another "
+           "grid, format or set of costs, and have not been chosen again.";
+  }
   return fmt::format(
       "Calibration chose two numbers to match the first two rows: a factor of {} on the coprocessor's time, "
       "and {} cycles for each sheet of activations. Two numbers fitted to two figures prove nothing. The "
@@ -49,7 +58,7 @@ std::string calibration_note(const Fitted& fitted) {
 }
 
 std::string fitted_verdict(const Claim& claim, double posted) {
-  if (claim.basis != "fitted" || std::abs(claim.modelled / posted - 1) > calibration_tolerance)
+  if (claim.basis != "fitted" || !matches_the_post(claim))
     return fmt::format("this machine is {}", off_by(claim.modelled, posted));
   return fmt::format("fitted; unfitted is {}", off_by(claim.unfitted, posted));
 }
@@ -84,15 +93,18 @@ void explain_third(const Setup& setup, Section& section) {
       posted.microseconds * machine.clock_mhz * timed_patterns / static_cast<double>(steps.calls);
   section.notes.push_back(fmt::format(
       "The floor is the time of the multiply-adds alone. The posted {} µs needs {} MFLOPS{}, and leaves {} "
-      "cycles for a multiply-add, where reading one operand takes {}. It would take {} or a {} MHz clock.",
+      "cycles for a multiply-add, where reading one operand takes {}.",
       figure(posted.microseconds), figure(2 * connections / posted.microseconds),
       rated_cycles > 0
           ? fmt::format(" from a machine that peaks at {}",
                         figure(2 * static_cast<double>(machine.pes()) * machine.clock_mhz / rated_cycles))
           : "",
-      figure(cycles_allowed), bits_of(setup.emulator.format),
-      grid_that_reaches(setup, network, posted.microseconds),
-      figure(machine.clock_mhz * claim.modelled / posted.microseconds)));
+      figure(cycles_allowed), bits_of(setup.emulator.format)));
+  if (claim.modelled > posted.microseconds) {
+    section.notes.back() += fmt::format(" It would take {} or a {} MHz clock.",
+                                        grid_that_reaches(setup, network, posted.microseconds),
+                                        figure(machine.clock_mhz * claim.modelled / posted.microseconds));
+  }
 
   const Network first = parse_network(posted_nets[0].sizes);
   const double first_connections =
@@ -126,7 +138,7 @@ Section timing_claims(const Setup& setup, Ledger& ledger) {
     claim.verdict = fitted_verdict(claim, posted.microseconds);
     section.claims.push_back(std::move(claim));
   }
-  section.notes.push_back(calibration_note(setup.machine.fitted));
+  section.notes.push_back(calibration_note(setup.machine.fitted, std::span(section.claims).first(2)));
   explain_third(setup, section);
   return section;
 }

@@ -61,9 +61,10 @@ std::string describe(const Finish& finish) {
 }
 
 std::string gain_verdict(double gain, bool reached) {
-  if (!reached) return gain >= posted_gain / 2 ? "holds: a lower bound" : "undecided: a lower bound";
+  if (gain >= posted_gain) return reached ? "holds" : "holds: a lower bound";
+  if (!reached) return "undecided: a lower bound";
   if (gain <= 1) return "does not hold";
-  return gain < posted_gain / 2 ? "cg wins, by less than posted" : "holds";
+  return gain < posted_gain / 2 ? "cg wins, by under half of that" : "cg wins, by less than posted";
 }
 
 struct Results {
@@ -121,7 +122,7 @@ void add_claims(Section& section, const Machine& machine, const Results& r) {
       !r.on_line.reached || r.semi_batch_cg.cycles < std::max(r.on_line.cycles, r.cg.cycles);
   std::string verdict = "does not hold";
   if (r.semi_batch_cg.reached && beats_slower)
-    verdict = ratio <= 1 ? "holds: it beats both" : "partly: it beats only the slower";
+    verdict = ratio < 1 ? "holds: it beats both" : "partly: it beats only the slower";
   section.claims.push_back({"semi-batch-cg", "semi-batch cg, over batch or on-line", std::nullopt, "x",
                             "independent", r.semi_batch_cg.unfitted_cycles / quicker.unfitted_cycles, ratio,
                             verdict});

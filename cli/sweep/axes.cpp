@@ -58,8 +58,12 @@ Axis cost_axis(const std::string& text) {
 }
 
 void add_machine_axes(std::vector<Axis>& axes, const Arguments& arguments) {
-  const std::vector<std::string> files =
-      arguments.has("machine") ? arguments.all("machine") : std::vector<std::string>{"dap510c"};
+  std::vector<std::string> files;
+  for (const std::string& list : arguments.all("machine")) {
+    // A file's own name may have a comma in it.
+    std::ranges::copy(split(list, std::filesystem::exists(list) ? "" : ","), std::back_inserter(files));
+  }
+  if (files.empty()) files.emplace_back("dap510c");
   std::vector<Machine> machines(files.size());
   std::ranges::transform(files, machines.begin(), load_machine);
   axes.push_back(labelled("machine", files,

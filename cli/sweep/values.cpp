@@ -40,7 +40,8 @@ std::vector<double> parse_values(std::string_view what, std::string_view text) {
   std::vector<double> values;
   for (const std::string& item : split(text, ",")) {
     const std::size_t dots = item.find("..");
-    dots == std::string::npos ? values.push_back(parse_number(what, item))
+    dots == std::string::npos ? values.push_back(parse_number(
+                                    fmt::format("{}: each part of a list such as 8,12 or 1..64", what), item))
                               : add_range(values, what, item, dots);
   }
   std::ranges::sort(values);

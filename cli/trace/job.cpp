@@ -7,7 +7,7 @@
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/text.hpp>
-#include <dapsim/mlp/network.hpp>
+#include <dapsim/mlp/passes.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -55,6 +55,8 @@ void read_network(TraceJob& job, const Arguments& arguments, std::string_view si
   job.sizes = {network.inputs()};
   for (const Network::Stage& stage : network.stages()) job.sizes.push_back(stage.layer->outputs());
   job.sizes.push_back(arguments.whole("batch", 1).value_or(default_columns(job)));
+  for (std::string& kernel : job.kernels)
+    kernel = name_of(kernel_for_batch(from_name<Kernel>("--kernel", kernel), job.sizes.back()));
 }
 
 void read_one_matrix(TraceJob& job, const Arguments& arguments) {

@@ -1,9 +1,3 @@
-find_program(DAPSIM_PYTHON python3 HINTS /usr/bin)
-if(NOT DAPSIM_PYTHON)
-  message(STATUS "The tests of the manual are left out: there is no python3")
-  return()
-endif()
-
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page README.md ${pages})
   cmake_path(GET page STEM name)

@@ -66,7 +66,7 @@ TEST_F(ImageData, CifarIsNotConfusedWithIdxOrText) {
   EXPECT_EQ(read({like_idx}).inputs.rows(), pixels);
   const std::string like_cifar = idx(0x08, {1, 3061}, std::string(3061, '\0'));
   EXPECT_EQ(read({like_cifar}, {.features = 3061, .labels_optional = true}).inputs.rows(), 3061U);
-  const std::string row = "\t1\t2" + std::string(pixels - 4, ' ') + "\n";
+  const std::string row = fmt::format("{:{}}\n", "\t1\t2", pixels);
   EXPECT_EQ(read({row + row}, {.label_column = "none"}).inputs.rows(), 2U);
 }
 
