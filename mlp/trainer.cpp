@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/mlp/random.hpp>
+#include <dapsim/simulator/host/prefetch.hpp>
 
 namespace dapsim {
 
@@ -111,6 +112,9 @@ Batch Trainer::next_batch() {
     emulator_->gather_columns(set_.inputs, picks, inputs);
     emulator_->gather_columns(set_.targets, picks, targets);
   });
+  if (const Index next = block.first + block.count; next < order_.size()) {
+    for (const View& matrix : {set_.inputs, set_.targets}) host::prefetch_column(matrix, order_[next]);
+  }
   return {inputs, targets, block.of(z_.view())};
 }
 
