@@ -47,7 +47,9 @@ template <Format F, class Function, bool RoundInputs>
           [&](auto part) { put(at + part * lane_count, std::array{result.parts[part]}, store); });
     }
   }
+#ifndef __clang__  // which chooses for itself, and warns where it cannot obey
 #pragma GCC unroll 2
+#endif
   for (; at + lane_count <= count; at += lane_count) put(at, compute(at, load), store);
   if (at < count) {
     // Spare lanes repeat a real value: a zero there could become a division by zero.
