@@ -14,7 +14,7 @@ namespace dapsim {
 namespace {
 
 // Small enough to be parsed while it is still in the cache.
-constexpr unsigned piece_bytes = 1U << 17;
+constexpr unsigned piece_bytes = 1U << 16;
 
 std::uint64_t most_unpacked(std::uint64_t packed) {
   return std::max(packed * max_expansion, expansion_allowance_bytes);
@@ -39,6 +39,7 @@ InputFile::InputFile(const std::filesystem::path& path)
 }
 
 bool InputFile::fill() {
+  if (gzeof(stream_.get()) != 0) return false;
   buffer_.erase(0, next_);
   next_ = 0;
   const Index kept = buffer_.size();

@@ -7,13 +7,13 @@
 namespace dapsim {
 
 std::span<float> ValueBuffer::extend(Index count, const Place& place) {
-  // Large enough that the allocator hands a freed piece back to the system.
+  // Pieces double, until they are large enough that the allocator hands a freed one back to the system.
   constexpr Index piece_values = Index{1} << 18;
   size_ += count;
   if (size_ > max_matrix_values)
     place.fail(fmt::format("more than the limit of {} values", max_matrix_values));
   if (pieces_.empty() || pieces_.back().used + count > pieces_.back().room.cols()) {
-    pieces_.push_back({.room = Matrix::unfilled(1, std::max(count, piece_values))});
+    pieces_.push_back({.room = Matrix::unfilled(1, std::max(count, std::min(size_, piece_values)))});
   }
   Piece& piece = pieces_.back();
   piece.used += count;
