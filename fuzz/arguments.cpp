@@ -1,0 +1,34 @@
+// The command line's own small languages. Nothing is run, and no file that the input names is opened.
+#include <algorithm>
+
+#include <dapsim/cli/shape.hpp>
+#include <dapsim/cli/sweep/axes.hpp>
+#include <dapsim/cli/sweep/values.hpp>
+#include <dapsim/cli/train/job.hpp>
+
+#include "harness.hpp"
+
+namespace dapsim::fuzz {
+
+void fuzz(std::string_view input) {
+  static const cli::Command sweep = cli::sweep_command();
+  static const cli::Command train = cli::train_command();
+  const std::vector<std::string> lines = cli::split(input, "\n");
+
+  attempt([&] { cli::parse_shape(lines[0]); });
+  attempt([&] { cli::parse_schedule(lines[0]); });
+  attempt([&] {
+    const std::vector<double> values = cli::parse_values("list", lines[0]);
+    require(!values.empty() && std::ranges::is_sorted(values), "a list has values, and they rise");
+  });
+  if (input.find("config") == std::string_view::npos)
+    attempt([&] { cli::Arguments(train, lines).operands(1, 2); });
+
+  const cli::Arguments settings(sweep, {"--config", file_of(input)});
+  if (settings.has("machine")) return;
+  cli::Case first;
+  for (const cli::Axis& axis : cli::read_axes(settings)) axis.set(first, axis.values.at(0));
+  if (settings.has("net")) cli::net_of(settings.all("net"), first);
+}
+
+}  // namespace dapsim::fuzz

@@ -1,0 +1,8 @@
+// IDX arrays, gzipped or not.
+#include "harness.hpp"
+
+namespace dapsim::fuzz {
+
+void fuzz(std::string_view input) { check_arrays(input); }
+
+}  // namespace dapsim::fuzz

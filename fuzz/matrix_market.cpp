@@ -1,0 +1,10 @@
+// Matrix Market files.
+#include <string>
+
+#include "harness.hpp"
+
+namespace dapsim::fuzz {
+
+void fuzz(std::string_view input) { check_arrays(std::string("%%MatrixMarket").append(input)); }
+
+}  // namespace dapsim::fuzz
