@@ -1,6 +1,7 @@
 #include <dapsim/simulator/machine_file.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 
@@ -69,12 +70,14 @@ class Section {
     return *value;
   }
 
+  // As a double, which holds every allowed value: toml++ converts 1e300 to an integer without checking.
   Index whole(std::string_view key, Index least, Index most) {
-    const auto value = node(key).is_number() ? node(key).value<Index>() : std::nullopt;
-    if (!value || *value < least || *value > most) {
+    const double value = node(key).value_or(-1.0);
+    if (value < static_cast<double>(least) || value > static_cast<double>(most) ||
+        value != std::floor(value)) {
       fail(key, fmt::format("must be a whole number from {} to {}", least, most));
     }
-    return *value;
+    return static_cast<Index>(value);
   }
 
   /// Gives the errors of `check` the line of `key`.
