@@ -32,5 +32,5 @@ if(DAPSIM_FUZZ)
     target_compile_options(dapsim_${layer} PRIVATE ${coverage})
   endforeach()
   set_source_files_properties(../simulator/machine_file.cpp TARGET_DIRECTORY dapsim_simulator
-    PROPERTIES COMPILE_OPTIONS ${coverage})
+    PROPERTIES COMPILE_OPTIONS ${coverage} SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -97,7 +97,7 @@ void WindowBudget::spend(const Window& window, const ImageShape& image, Index ch
         fmt::format("its result of {} is too large: a pattern may have {} values", result.text(), max_units));
   }
   picks_ += window.taps() * std::max({image.pixels(), result.pixels(), image.channels});
-  if (picks_ > Windows::max_picks) {  // VGG-16 has 1.7 million
+  if (picks_ > Windows::max_picks) {  // VGG-16 has under 2 million
     throw InputError(
         fmt::format("the windows are too large: pixels times taps, over all layers, may be at most {}",
                     Windows::max_picks));

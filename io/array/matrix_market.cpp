@@ -97,8 +97,9 @@ class Reader {
     if (header_.sparse) {
       header_.entries = whole_number(2, 0, limit, "number of entries");
       if (rows * cols > sparse_allowance_values + header_.entries * max_values_an_entry) {
-        fail(fmt::format("a {}x{} matrix is held dense, and {} entries are too few for that much memory",
-                         rows, cols, header_.entries));
+        fail(
+            fmt::format("a {}x{} matrix is held dense, and its entries ({}) are too few for that much memory",
+                        rows, cols, header_.entries));
       }
     } else if (header_.mirror == 0) {
       header_.entries = rows * cols;
