@@ -70,9 +70,12 @@ std::string complaint(const po::error& error, const Command& command, std::strin
 // A line at a time, since Boost's errors have no line number.
 po::parsed_options read_config(const std::string& path, const Command& command,
                                const po::options_description& description) {
+  constexpr Index max_lines = 10'000;
   InputFile file(path);
   po::parsed_options settings(&description);
   while (const auto line = file.read_line()) {
+    if (file.place().line > max_lines)
+      file.whole().fail(fmt::format("more than the limit of {} lines", max_lines));
     try {
       std::istringstream setting(plain_setting(*line));
       const po::parsed_options parsed = po::parse_config_file(setting, description);

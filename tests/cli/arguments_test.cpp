@@ -32,6 +32,8 @@ TEST(Arguments, AConfigFileSuppliesWhatTheCommandLineLeavesOut) {
   EXPECT_EQ(result["grid"], 8);
   EXPECT_THAT(refusal_of({"cost", "--config", folder.write("bad.ini", "nett = 8:4\n")}),
               AllOf(HasSubstr("bad.ini:1:"), HasSubstr("nett")));
+  EXPECT_THAT(refusal_of({"cost", "--config", folder.write("long.ini", std::string(10'001, '\n'))}),
+              HasSubstr("limit of 10000 lines"));
 }
 
 TEST(Arguments, AConfigFileMayBeSavedAndTypedInTheUsualWays) {
