@@ -14,8 +14,7 @@ dapsim_layer(cli
   train/job.cpp train/summary.cpp)
 target_compile_definitions(dapsim_cli PRIVATE DAPSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dapsim_cli PUBLIC dapsim::viewer nlohmann_json::nlohmann_json PRIVATE Boost::program_options)
-# This layer only arranges text, and at -O3 it would take most of the time of a first build.
-target_compile_options(dapsim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+dapsim_compile_quickly(dapsim_cli)
 dapsim_precompile(dapsim_cli <nlohmann/json.hpp>)
 dapsim_embed(dapsim_cli completion.bash help/completion.bash)
 dapsim_embed(dapsim_cli dapsim.1 help/dapsim.1.in)

@@ -7,6 +7,12 @@ function(dapsim_compile_options target)
     -Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${DAPSIM_WERROR}>:-Werror>)
 endfunction()
 
+# dapsim_compile_quickly(TARGET) is for code whose speed matters less than the time that -O3 would take over it.
+set(DAPSIM_QUICK_FLAGS -O1 CACHE STRING "In a release build, the flags for the tests and for code that only arranges text")
+function(dapsim_compile_quickly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${DAPSIM_QUICK_FLAGS}>)
+endfunction()
+
 # dapsim_precompile(TARGET HEADERS...): reading the same library headers for each source would be half the build.
 function(dapsim_precompile target)
   target_precompile_headers(${target} PRIVATE

@@ -93,6 +93,12 @@ TEST_F(Mishap, NoOutputMayBeAnInput) {
               HasSubstr("twice"));
 }
 
+TEST_F(Mishap, AWebPageCannotReplaceADataFile) {
+  const std::string file = folder.write("file.csv", "1,2\n");
+  EXPECT_THAT(refusal_of({"trace", "-o", file}), HasSubstr("ends in .html"));
+  EXPECT_EQ(contents(file), "1,2\n");
+}
+
 TEST_F(Mishap, AVastJobIsRefusedBeforeItTakesMemory) {
   for (const char* job : {"train --synthetic 2000 --net 1000000:1000000:10", "trace --net 1000000:1000000:10",
                           "train patterns.npy --net 1000000:1000000:10", "train --synthetic 1000000000",

@@ -138,7 +138,7 @@ TEST(AMemoryPlan, KeepsWhatFitsAndStreamsTheRest) {
   EXPECT_TRUE(plan(150 + 2 * 72).fits());
   EXPECT_THAT(
       error_of([&] { plan(293).require_fit(with_memory(293)); }),
-      testing::AllOf(HasSubstr("need 294 bits"), HasSubstr("has 293"), HasSubstr("memory.bits_per_pe")));
+      testing::AllOf(HasSubstr("need at least 294 bits"), HasSubstr("has 293"), HasSubstr("memory.bits_per_pe")));
 
   Grid grid(unfitted());
   const MemoryPlan tight = plan(149 + 10 * 72);
