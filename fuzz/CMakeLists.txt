@@ -23,7 +23,7 @@ foreach(name cifar fann idx machine matrix_market net npy onnx table topology)
   dapsim_fuzzer(${name})
 endforeach()
 dapsim_fuzzer(arguments dapsim::cli)
-dapsim_fuzzer(onnx_graph ${ONNX_LIBRARY} dapsim_onnx_proto)
+dapsim_fuzzer(onnx_graph ${ONNX_LIBRARY} OnnxProto::OnnxProto)
 
 # Only the code that reads input guides the search: branches in the kernels would reward mere size.
 if(DAPSIM_FUZZ)

@@ -3,6 +3,9 @@
 
 namespace dapsim::fuzz {
 
-void fuzz(std::string_view input) { check_model_file(input); }
+void fuzz(std::string_view input) {
+  static const std::filesystem::path external_data = file_of("sixteen letters.", "weights");
+  check_model_file(input);
+}
 
 }  // namespace dapsim::fuzz
