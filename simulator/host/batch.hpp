@@ -54,6 +54,9 @@ inline Floats fused_multiply_add(Floats a, Floats b, Floats c) {
 #endif
 }
 
+/// Correctly rounded, where xsimd's on Arm only refines an estimate of the reciprocal.
+inline Floats quotient(Floats a, Floats b) { return a.data / b.data; }
+
 /// `x`, but a NaN wherever `witness` is not finite.
 inline Floats tainted(Floats x, Floats witness) {
 #if defined(__FMA__) || defined(__aarch64__)

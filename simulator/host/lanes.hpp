@@ -61,7 +61,7 @@ struct Lanes {
   friend Lanes operator+(Lanes a, Lanes b) { return rounded(a.raw + b.raw); }
   friend Lanes operator-(Lanes a, Lanes b) { return rounded(a.raw - b.raw); }
   friend Lanes operator*(Lanes a, Lanes b) { return rounded(a.raw * b.raw); }
-  friend Lanes operator/(Lanes a, Lanes b) { return rounded(a.raw / tainted(b.raw, b.raw)); }
+  friend Lanes operator/(Lanes a, Lanes b) { return rounded(quotient(a.raw, tainted(b.raw, b.raw))); }
   friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
     if constexpr (F == Format::float32) return exact(fused_multiply_add(a.raw, b.raw, c.raw));
     return a * b + c;

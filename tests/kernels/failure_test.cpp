@@ -2,6 +2,7 @@
 #include <cfenv>
 
 #include <dapsim/kernels/activation.hpp>
+#include <dapsim/kernels/gpu/gpu.hpp>
 
 #include "kernels/engines.hpp"
 
@@ -122,7 +123,9 @@ TEST(TheCallersFloatingPointMode, IsRestoredAndChangesNoResult) {
 }
 
 TEST(MismatchedShapes, AreNamedAndChargeNothing) {
+  const bool has_device = error_of([] { gpu::choose_device(""); }).find("OpenCL") == std::string::npos;
   for (const Engine engine : every<Engine>) {
+    if (engine == Engine::gpu && !has_device) continue;
     Emulator emulator(unfitted(4), {.engine = engine});
     Matrix storage(9, 9);
     const auto m = [&](Index rows, Index cols) { return storage.view().block(0, 0, rows, cols); };
