@@ -60,11 +60,19 @@ std::string plain_setting(std::string_view line) {
   return fmt::format("{}={}", lower_case(line.substr(0, equals)), value);
 }
 
-/// Boost's message, unless there is a better one.
+/// Boost's message, unless it would quote the user's text: Boost fills in its messages by repeated
+/// replacement, which never ends if that text holds a placeholder such as %value%.
 std::string complaint(const po::error& error, const Command& command, std::string_view dashes) {
-  const auto* unknown = dynamic_cast<const po::unknown_option*>(&error);
-  if (unknown == nullptr) return error.what();
-  return unknown_option(split(unknown->get_option_name(), "=")[0], with_common_options(command), dashes);
+  const auto* named = dynamic_cast<const po::error_with_option_name*>(&error);
+  if (named == nullptr) return error.what();
+  const std::string name = named->get_option_name();
+  if (dynamic_cast<const po::invalid_config_file_syntax*>(named) != nullptr)
+    return "an invalid line; write an option's name and its value, as in 'grid = 64'";
+  if (dynamic_cast<const po::invalid_bool_value*>(named) != nullptr)
+    return fmt::format("{} must be true or false", name);
+  if (dynamic_cast<const po::unknown_option*>(named) != nullptr || name.find('%') != std::string::npos)
+    return unknown_option(split(name, "=")[0], with_common_options(command), dashes);
+  return error.what();
 }
 
 // A line at a time, since Boost's errors have no line number.
@@ -118,7 +126,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     try {
       po::store(read_config(path, command, description), values);
     } catch (const po::error& error) {
-      throw InputError(fmt::format("{}: {}", path, error.what()));
+      throw InputError(fmt::format("{}: {}", path, complaint(error, command, "")));
     }
   }
 

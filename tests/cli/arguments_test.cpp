@@ -36,6 +36,17 @@ TEST(Arguments, AConfigFileSuppliesWhatTheCommandLineLeavesOut) {
               HasSubstr("limit of 10000 lines"));
 }
 
+TEST(Arguments, ThatLookLikeBoostsPlaceholdersAreRefusedLikeAnyOthers) {
+  const TempFolder folder;
+  const auto with_config = [&](const char* text) {
+    return refusal_of({"cost", "--config", folder.write("c.ini", text)});
+  };
+  EXPECT_THAT(with_config("json = %value%"), HasSubstr("c.ini: json must be true or false"));
+  EXPECT_THAT(with_config("%invalid_line%"), HasSubstr("c.ini:1: an invalid line"));
+  for (const char* word : {"--%canonical_option%", "--%canonical_option%=", "--%original_token%="})
+    EXPECT_THAT(refusal_of({"cost", word}), HasSubstr("unknown option"));
+}
+
 TEST(Arguments, AConfigFileMayBeSavedAndTypedInTheUsualWays) {
   const TempFolder folder;
   for (const char* text : {"\uFEFFnet = 8:4\ngrid = 4", "net = \"8:4\"  # small\rGrid = '4'\r"})
