@@ -1,6 +1,5 @@
 #include <dapsim/cli/arguments.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
@@ -8,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <dapsim/io/input_file.hpp>
+#include <dapsim/io/number.hpp>
 #include <dapsim/io/text.hpp>
 #include <dapsim/simulator/error.hpp>
 
@@ -93,15 +93,6 @@ po::parsed_options read_config(const std::string& path, const Command& command,
     }
   }
   return settings;
-}
-
-template <class Number>
-std::optional<Number> parse(std::string_view text) {
-  Number number{};
-  const char* end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, number);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return number;
 }
 
 }  // namespace
@@ -195,7 +186,7 @@ std::string unknown_option(std::string_view typed, std::span<const Option> optio
 }
 
 Index parse_whole(std::string_view what, std::string_view text, Index least, Index most) {
-  const auto number = parse<Index>(text);
+  const auto number = parse_plain<Index>(text);
   if (!number || *number < least || *number > most) {
     throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
                                  most == max_whole ? "2^53" : std::to_string(most), text));
@@ -204,7 +195,7 @@ Index parse_whole(std::string_view what, std::string_view text, Index least, Ind
 }
 
 double parse_number(std::string_view what, std::string_view text) {
-  const auto number = parse<double>(text);
+  const auto number = parse_plain<double>(text);
   if (!number || !(std::abs(*number) < 3e38))
     throw InputError(fmt::format("{} must be a number such as 0.25, not '{}'", what, text));
   return *number;
