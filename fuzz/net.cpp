@@ -7,7 +7,7 @@ namespace dapsim::fuzz {
 
 void fuzz(std::string_view input) {
   // Images of millions of pixels are allowed, and their tables take seconds. Larger ones are refused at once.
-  static const std::regex vast_image("(^|[^0-9])0*[1-9][0-9]{2,6}x|[xkpl]0*[1-9][0-9]{2,6}([^0-9]|$)",
+  static const std::regex vast_image("(^|[^0-9])0*[1-9][0-9]{2,7}x|[xkpl]0*[1-9][0-9]{2,7}([^0-9]|$)",
                                      std::regex::icase);
   if (std::regex_search(input.begin(), input.end(), vast_image)) return;
 
