@@ -1,6 +1,5 @@
 #include <dapsim/cli/arguments.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
@@ -8,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <dapsim/io/input_file.hpp>
+#include <dapsim/io/number.hpp>
 #include <dapsim/io/text.hpp>
 #include <dapsim/simulator/error.hpp>
 
@@ -60,11 +60,19 @@ std::string plain_setting(std::string_view line) {
   return fmt::format("{}={}", lower_case(line.substr(0, equals)), value);
 }
 
-/// Boost's message, unless there is a better one.
+/// Boost's message, unless it would quote the user's text: Boost fills in its messages by repeated
+/// replacement, which never ends if that text holds a placeholder such as %value%.
 std::string complaint(const po::error& error, const Command& command, std::string_view dashes) {
-  const auto* unknown = dynamic_cast<const po::unknown_option*>(&error);
-  if (unknown == nullptr) return error.what();
-  return unknown_option(split(unknown->get_option_name(), "=")[0], with_common_options(command), dashes);
+  const auto* named = dynamic_cast<const po::error_with_option_name*>(&error);
+  if (named == nullptr) return error.what();
+  const std::string name = named->get_option_name();
+  if (dynamic_cast<const po::invalid_config_file_syntax*>(named) != nullptr)
+    return "an invalid line; write an option's name and its value, as in 'grid = 64'";
+  if (dynamic_cast<const po::invalid_bool_value*>(named) != nullptr)
+    return fmt::format("{} must be true or false", name);
+  if (dynamic_cast<const po::unknown_option*>(named) != nullptr || name.find('%') != std::string::npos)
+    return unknown_option(split(name, "=")[0], with_common_options(command), dashes);
+  return error.what();
 }
 
 // A line at a time, since Boost's errors have no line number.
@@ -85,15 +93,6 @@ po::parsed_options read_config(const std::string& path, const Command& command,
     }
   }
   return settings;
-}
-
-template <class Number>
-std::optional<Number> parse(std::string_view text) {
-  Number number{};
-  const char* end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, number);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return number;
 }
 
 }  // namespace
@@ -118,7 +117,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     try {
       po::store(read_config(path, command, description), values);
     } catch (const po::error& error) {
-      throw InputError(fmt::format("{}: {}", path, error.what()));
+      throw InputError(fmt::format("{}: {}", path, complaint(error, command, "")));
     }
   }
 
@@ -187,7 +186,7 @@ std::string unknown_option(std::string_view typed, std::span<const Option> optio
 }
 
 Index parse_whole(std::string_view what, std::string_view text, Index least, Index most) {
-  const auto number = parse<Index>(text);
+  const auto number = parse_plain<Index>(text);
   if (!number || *number < least || *number > most) {
     throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
                                  most == max_whole ? "2^53" : std::to_string(most), text));
@@ -196,7 +195,7 @@ Index parse_whole(std::string_view what, std::string_view text, Index least, Ind
 }
 
 double parse_number(std::string_view what, std::string_view text) {
-  const auto number = parse<double>(text);
+  const auto number = parse_plain<double>(text);
   if (!number || !(std::abs(*number) < 3e38))
     throw InputError(fmt::format("{} must be a number such as 0.25, not '{}'", what, text));
   return *number;
