@@ -27,8 +27,7 @@ add_subdirectory(cluster)
 
 # The program writes its own man page and completion, so a cross build has them only with an emulator.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
-  add_custom_command(OUTPUT dapsim.1 dapsim.bash DEPENDS dapsim
+  add_custom_command(TARGET dapsim POST_BUILD BYPRODUCTS dapsim.1 dapsim.bash
     COMMAND dapsim --man-page > dapsim.1
     COMMAND dapsim --bash-completion > dapsim.bash)
-  add_custom_target(dapsim_help ALL DEPENDS dapsim.1 dapsim.bash)
 endif()

@@ -1,10 +1,10 @@
 # The kinds of target that dapsim is made of.
 
-# Options for all of our own code. Contraction would let the compiler change a rounding.
+# Options for all of our own code. Contraction, or a parent project's -ffast-math, would change roundings.
 function(dapsim_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${DAPSIM_WERROR}>:-Werror>)
+    -Wall -Wextra -Wconversion -fno-fast-math -ffp-contract=off $<$<BOOL:${DAPSIM_WERROR}>:-Werror>)
 endfunction()
 
 # dapsim_compile_quickly(TARGET) is for code whose speed matters less than the time that -O3 would take over it.

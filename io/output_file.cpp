@@ -85,13 +85,13 @@ bool is_standard_output(const fs::path& path) {
   return path == "/dev/stdout" || fs::equivalent(path, "/dev/stdout", ignored);
 }
 
-fs::path temporary_beside(const fs::path& target) {
-  return target.parent_path() / fmt::format(".dapsim-{:08x}.tmp", std::random_device()());
+fs::path temporary_in(const fs::path& folder) {
+  return folder / fmt::format(".dapsim-{:08x}.tmp", std::random_device()());
 }
 
 void replace_file(const fs::path& path, const Write& write) {
   const fs::path target = follow_links(path);
-  const fs::path temporary = temporary_beside(target);
+  const fs::path temporary = temporary_in(target.parent_path());
   const File file = open(temporary, "wbx", path);
   std::error_code ignored;
   try {
@@ -113,6 +113,13 @@ bool is_stream(const fs::path& path) {
   return fs::is_other(path, ignored) || is_standard_output(path);
 }
 
+// Only trying is sure: permissions say nothing of a quota, or of what a file system denies even to root.
+bool is_writable(const fs::path& folder) {
+  const fs::path trial = temporary_in(folder);
+  std::error_code ignored;
+  return File(std::fopen(trial.c_str(), "wbx"), std::fclose) && fs::remove(trial, ignored);
+}
+
 void write_file(const fs::path& path, const Write& write) {
   check_output(path, {});
   if (is_standard_output(path)) {
@@ -130,7 +137,7 @@ void check_output(const fs::path& output, std::span<const fs::path> inputs) {
   std::error_code ignored;
   for (const fs::path& input : inputs) {
     if (fs::equivalent(output, input, ignored))
-      place.fail("it is also an input; choose another name for the output");
+      place.fail("it is also an input, or another output; choose another name");
     if (!fs::exists(output, ignored) && is_same_place(output, input))
       place.fail("it is named twice; give each output its own name");
   }
@@ -142,11 +149,7 @@ void check_output(const fs::path& output, std::span<const fs::path> inputs) {
   const fs::path target = follow_links(output);
   const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   if (!fs::is_directory(folder, ignored)) place.fail(fmt::format("there is no folder {}", folder.native()));
-  // Only trying is sure: permissions say nothing of a quota, or of what a file system denies even to root.
-  const fs::path trial = temporary_beside(target);
-  if (!File(std::fopen(trial.c_str(), "wbx"), std::fclose))
-    place.fail(fmt::format("the folder {} is not writable", folder.native()));
-  fs::remove(trial, ignored);
+  if (!is_writable(folder)) place.fail(fmt::format("the folder {} is not writable", folder.native()));
 }
 
 std::string csv_field(std::string_view text) {

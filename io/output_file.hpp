@@ -18,6 +18,9 @@ void write_file(const std::filesystem::path& path, const std::function<void(std:
 /// Throws InputError if `output` could not be written or is one of `inputs`. Call it before the work.
 void check_output(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
 
+/// Whether a file can be made in `folder`.
+bool is_writable(const std::filesystem::path& folder);
+
 /// Whether `path` is a device, a pipe or standard output, which can be written but not replaced.
 bool is_stream(const std::filesystem::path& path);
 

@@ -198,8 +198,9 @@ std::string machine_text(const std::string& name_or_path) {
   }
   std::ifstream file(name_or_path, std::ios::binary);
   if (!file || std::filesystem::is_directory(name_or_path)) {
-    throw InputError(fmt::format("'{}' is neither a readable file nor a built-in machine ({})", name_or_path,
-                                 fmt::join(built_in_machines(), ", ")));
+    throw InputError(fmt::format("'{}' is neither a readable file nor a built-in machine ({}){}",
+                                 name_or_path, fmt::join(built_in_machines(), ", "),
+                                 suggestion(name_or_path, built_in_machines())));
   }
   std::string text(max_file_bytes + 1, '\0');
   file.read(text.data(), std::ssize(text));

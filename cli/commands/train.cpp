@@ -14,6 +14,7 @@
 #include <dapsim/cli/train/job.hpp>
 #include <dapsim/cli/train/summary.hpp>
 #include <dapsim/io/model_file.hpp>
+#include <dapsim/io/output_file.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
 namespace dapsim::cli {
@@ -21,8 +22,9 @@ namespace {
 
 /// For a run that is interrupted with nowhere to save: it must lose neither its work nor another file.
 std::string unused_name() {
-  std::string name = "interrupted.onnx";
-  for (Index i = 2; std::filesystem::exists(name); ++i) name = fmt::format("interrupted-{}.onnx", i);
+  const std::filesystem::path folder = is_writable(".") ? "" : std::filesystem::temp_directory_path();
+  std::filesystem::path name = folder / "interrupted.onnx";
+  for (Index i = 2; exists(name); ++i) name = folder / fmt::format("interrupted-{}.onnx", i);
   return name;
 }
 

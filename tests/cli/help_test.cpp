@@ -32,6 +32,7 @@ TEST(Help, ASlipOfTheFingersGetsASuggestion) {
       {{"train", "--optimiser", "cg"}, "--optimizer"},
       {{"train", "--learning_rate", "1"}, "--learning-rate"},
       {{"cost", "--net", "4:4", "--kernel", "sistolic"}, "systolic"},
+      {{"machine", "dap501c"}, "dap510c"},
       {{"cost", "--config", folder.write("cost.ini", "\ngird = 4")}, "grid"}};
   for (const auto& [words, meant] : slips)
     EXPECT_THAT(refusal_of(words), HasSubstr("did you mean '" + meant + "'?"));

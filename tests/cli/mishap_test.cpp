@@ -93,9 +93,10 @@ TEST_F(Mishap, NoOutputMayBeAnInput) {
               HasSubstr("twice"));
 }
 
-TEST_F(Mishap, AWebPageCannotReplaceADataFile) {
+TEST_F(Mishap, NeitherAPageNorAModelCanReplaceADataFile) {
   const std::string file = folder.write("file.csv", "1,2\n");
   EXPECT_THAT(refusal_of({"trace", "-o", file}), HasSubstr("ends in .html"));
+  EXPECT_THAT(refusal_of({"train", "--synthetic", "20", "-o", file}), HasSubstr("ends in .onnx"));
   EXPECT_EQ(contents(file), "1,2\n");
 }
 

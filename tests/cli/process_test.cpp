@@ -14,6 +14,19 @@ class Process : public WithShell {
         << launcher;
     return contents(folder / "m.onnx");
   }
+
+  /// The signal is sent once the program has said that it catches it (bit 1 of SigCgt).
+  json interrupted(const std::string& working_folder, const Words& train) const {
+    EXPECT_EQ(shell(fmt::format("{{ TMPDIR=$PWD env -C {} --default-signal=INT \"$DAPSIM\" {} --epochs "
+                                "100000 --json >result.json & }} && "
+                                "for try in $(seq 1000); do sleep 0.01; "
+                                "grep -q '^SigCgt:.*[2367abef]$' /proc/$!/status && grep -qx dapsim "
+                                "/proc/$!/comm && break; done; "
+                                "sleep 0.03; kill -INT $!; wait $!",
+                                working_folder, fmt::join(train, " "))),
+              0);
+    return json::parse(contents(folder / "result.json"));
+  }
 };
 
 TEST_F(Process, EveryInstructionSetGivesTheSameModel) {
@@ -39,22 +52,18 @@ TEST_F(Process, AProcessorWithoutAvxGivesTheSameModel) {
 TEST_F(Process, AnInterruptedRunIsSavedAndResumesAsIfNothingHadHappened) {
   const Words train{"train", "--synthetic",     "400",  "--net", "16:8:10", "--batch",
                     "1",     "--learning-rate", "0.001"};
-  // The signal is sent once the program has said that it catches it (bit 1 of SigCgt).
-  ASSERT_EQ(
-      shell(fmt::format(
-          "{{ env --default-signal=INT \"$DAPSIM\" {} --epochs 100000 --json >result.json & }} && "
-          "for try in $(seq 1000); do sleep 0.01; "
-          "grep -q '^SigCgt:.*[2367abef]$' /proc/$!/status && grep -qx dapsim /proc/$!/comm && break; done; "
-          "sleep 0.03; kill -INT $!; wait $!",
-          fmt::join(train, " "))),
-      0);
-  const json result = json::parse(contents(folder / "result.json"));
+  const json result = interrupted(".", train);
   ASSERT_EQ(result["ending"], "interrupted");
   result_of(train +
             Words{"--resume", folder / "interrupted.onnx", "--epochs", "2", "-o", folder / "resumed.onnx"});
   result_of(train +
             Words{"--epochs", std::to_string(result["epochs"].get<int>() + 2), "-o", folder / "whole.onnx"});
   EXPECT_TRUE(contents(folder / "resumed.onnx") == contents(folder / "whole.onnx"));
+}
+
+TEST_F(Process, AnInterruptedRunInAnUnwritableFolderIsSavedInTheTemporaryOne) {
+  const json result = interrupted("/proc", {"train", "--synthetic", "400", "--batch", "1"});
+  EXPECT_TRUE(std::filesystem::equivalent(result["model"].get<std::string>(), folder / "interrupted.onnx"));
 }
 
 }  // namespace
