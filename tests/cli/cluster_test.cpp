@@ -7,7 +7,8 @@ namespace {
 constexpr int timed_out = 124;
 /// Open MPI leaks from plug-ins that it has unloaded, which no suppression can name.
 const std::string mpirun =
-    "ASAN_OPTIONS=detect_leaks=0 timeout -k 5 60 mpirun --allow-run-as-root --oversubscribe --host localhost --mca pml ob1 "
+    "ASAN_OPTIONS=detect_leaks=0 timeout -k 5 60 mpirun --allow-run-as-root --oversubscribe --host localhost "
+    "--mca pml ob1 "
     "--mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 ";
 /// After a failure, mpirun would give the ranks a second's grace, twice.
 const std::string hasty = "--mca odls_base_sigkill_timeout 0 ";

@@ -45,7 +45,7 @@ TEST(Help, AWordThatIsLikeNoneGetsNoSuggestion) {
 
 TEST(Help, AControlCharacterFromAUserNeverReachesTheTerminal) {
   const TempFolder folder;
-  const std::string machine = folder.write("m.toml", machine_with("\"dap510c\"", "\"\\u001b[2J\""));
+  const std::string machine = folder.write("m.toml", machine_with("\"dap510c\"", R"("\u001b[2J")"));
   EXPECT_THAT(dapsim({"cost", "--net", "4:4", "--machine", machine}).out, HasSubstr(" ?[2J "));
   EXPECT_THAT(refusal_of({"\033[2J"}), HasSubstr("'?[2J'"));
 }

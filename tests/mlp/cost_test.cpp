@@ -136,9 +136,9 @@ TEST(AMemoryPlan, KeepsWhatFitsAndStreamsTheRest) {
   EXPECT_EQ(plan(149 + 10 * 72).streamed_patterns(), 96U);  // 7 groups stay, and 2 places take the others
   EXPECT_EQ(plan(150 + 2 * 72).streamed_patterns(), 320U);
   EXPECT_TRUE(plan(150 + 2 * 72).fits());
-  EXPECT_THAT(
-      error_of([&] { plan(293).require_fit(with_memory(293)); }),
-      testing::AllOf(HasSubstr("need at least 294 bits"), HasSubstr("has 293"), HasSubstr("memory.bits_per_pe")));
+  EXPECT_THAT(error_of([&] { plan(293).require_fit(with_memory(293)); }),
+              testing::AllOf(HasSubstr("need at least 294 bits"), HasSubstr("has 293"),
+                             HasSubstr("memory.bits_per_pe")));
 
   Grid grid(unfitted());
   const MemoryPlan tight = plan(149 + 10 * 72);
