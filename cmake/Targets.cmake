@@ -1,10 +1,12 @@
 # The kinds of target that dapsim is made of.
 
 # Options for all of our own code. Contraction, or a parent project's -ffast-math, would change roundings.
+# Position-independent code is inlined less, unless it may assume that no one replaces its functions.
 function(dapsim_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wconversion -fno-fast-math -ffp-contract=off $<$<BOOL:${DAPSIM_WERROR}>:-Werror>)
+    -Wall -Wextra -Wconversion $<$<BOOL:${DAPSIM_WERROR}>:-Werror>
+    -fno-fast-math -ffp-contract=off -fno-semantic-interposition)
 endfunction()
 
 # dapsim_compile_quickly(TARGET) is for code whose speed matters less than the time that -O3 would take over it.
