@@ -17,25 +17,13 @@ Index places_along(const Span& span, Index length) {
   return padded < span.size ? 0 : (padded - span.size) / span.stride + 1;
 }
 
-/// `along(span, place, tap)` gives a source on one axis, of which those from `sources` on are padding.
+/// `along(span, place, tap)` gives a source on one axis, of which those past the image are padding.
 template <class Along>
-Windows tabulate(const Window& window, const ImageShape& places, const ImageShape& sources, Along along) {
-  std::vector<std::uint32_t> picks;
-  picks.reserve(places.pixels() * window.taps());
-  for (Index place = 0; place < places.pixels(); ++place) {
-    const Index row = place / places.width;
-    const Index col = place % places.width;
-    for (Index down = 0; down < window.down.size; ++down) {
-      const Index y = along(window.down, row, down);
-      for (Index across = 0; across < window.across.size; ++across) {
-        const Index x = along(window.across, col, across);
-        picks.push_back(y < sources.height && x < sources.width
-                            ? static_cast<std::uint32_t>(y * sources.width + x)
-                            : Windows::padding);
-      }
-    }
-  }
-  return {sources.pixels(), window.taps(), std::move(picks)};
+Windows slide(const Window& window, const ImageShape& places, const ImageShape& sources, Along along) {
+  return {sources.pixels(), places.pixels(), window.taps(), [=](Index place, Index tap) {
+            return sources.pixel_at(along(window.down, place / places.width, tap / window.across.size),
+                                    along(window.across, place % places.width, tap % window.across.size));
+          }};
 }
 
 std::string pair_text(Index down, Index across) {
@@ -65,13 +53,13 @@ ImageShape Window::over(const ImageShape& image, Index channels) const {
 // In both, a place before the image's start wraps round to a vast number, which is padding too.
 
 Windows Window::sources(const ImageShape& image) const {
-  return tabulate(*this, over(image, 1), image, [](const Span& span, Index place, Index tap) {
+  return slide(*this, over(image, 1), image, [](const Span& span, Index place, Index tap) {
     return place * span.stride + tap - span.pad_before;
   });
 }
 
 Windows Window::users(const ImageShape& image) const {
-  return tabulate(*this, image, over(image, 1), [](const Span& span, Index pixel, Index tap) {
+  return slide(*this, image, over(image, 1), [](const Span& span, Index pixel, Index tap) {
     const Index start = pixel + span.pad_before - tap;
     return start % span.stride == 0 ? start / span.stride : SIZE_MAX;
   });

@@ -16,6 +16,10 @@ struct ImageShape {
   Index width = 1;
 
   Index pixels() const { return height * width; }
+  /// Outside the image it is `Windows::padding`.
+  Index pixel_at(Index row, Index col) const {
+    return row < height && col < width ? row * width + col : Windows::padding;
+  }
   /// Throws InputError if that is beyond counting.
   Index size() const;
   std::string text() const;  ///< 3x32x32
@@ -51,7 +55,7 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
-/// A layer tabulates its windows, and the tables may be far larger than the text or file that asks for them.
+/// To run a layer the host tabulates its windows, and the tables may dwarf the text that asks for them.
 /// Whatever reads a network passes each window through one of these first, so that all accept the same nets.
 class WindowBudget {
  public:

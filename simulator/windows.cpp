@@ -1,34 +1,58 @@
 #include <dapsim/simulator/windows.hpp>
 
-#include <algorithm>
+#include <fmt/format.h>
 
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim {
 
-Windows::Windows(Index sources, Index taps, std::vector<std::uint32_t> picks)
-    : sources_(sources), taps_(taps), picks_(std::move(picks)) {
-  const auto outside = [&](std::uint32_t pick) { return pick != padding && pick >= sources; };
-  if (sources == 0 || taps == 0 || picks_.empty() || picks_.size() % taps != 0 || picks_.size() > max_picks ||
-      std::ranges::any_of(picks_, outside)) {
+Windows::Windows(Index sources, Index places, Index taps, Rule rule)
+    : sources_(sources), places_(places), taps_(taps), rule_(std::move(rule)) {
+  if (sources == 0 || places == 0 || taps == 0) throw InputError("windows need a source, a place and a tap");
+  if (sources >= padding || taps > max_picks / places) {
     throw InputError(
-        "windows need the same number of taps at each place, and every tap within the pattern or padding");
-  }
-  for (Index first = 0; first < picks_.size(); first += taps) {
-    first_runs_.push_back(static_cast<std::uint32_t>(runs_.size()));
-    runs_.push_back({picks_[first], 1});
-    for (Index i = first + 1; i < first + taps; ++i) {
-      const bool follows = picks_[i - 1] == padding ? picks_[i] == padding : picks_[i] == picks_[i - 1] + 1;
-      if (!follows) runs_.push_back({picks_[i], 0});
-      ++runs_.back().taps;
-    }
+        fmt::format("the windows are too large: places times taps may be at most {}", max_picks));
   }
 }
 
+std::uint32_t Windows::pick(Index place, Index tap) const {
+  const Index source = rule_(place, tap);
+  return source < sources_ ? static_cast<std::uint32_t>(source) : padding;
+}
+
 std::optional<Index> Windows::source(Index column, Index tap) const {
-  const std::uint32_t pick = picks_[column % places() * taps_ + tap];
-  if (pick == padding) return std::nullopt;
-  return column / places() * sources_ + pick;
+  const std::uint32_t within = pick(column % places_, tap);
+  if (within == padding) return std::nullopt;
+  return column / places_ * sources_ + within;
+}
+
+std::span<const std::uint32_t> Windows::picks() const {
+  std::call_once(has_picks_, [&] {
+    picks_.reserve(places_ * taps_);
+    for (Index place = 0; place < places_; ++place) {
+      for (Index tap = 0; tap < taps_; ++tap) picks_.push_back(pick(place, tap));
+    }
+  });
+  return picks_;
+}
+
+const Windows::Runs& Windows::runs() const {
+  std::call_once(has_runs_, [&] {
+    Runs runs;
+    runs.first.reserve(places_);
+    for (Index place = 0; place < places_; ++place) {
+      runs.first.push_back(static_cast<std::uint32_t>(runs.all.size()));
+      std::uint32_t next = padding;  // what would continue the run
+      for (Index tap = 0; tap < taps_; ++tap) {
+        const std::uint32_t source = pick(place, tap);
+        if (tap == 0 || source != next) runs.all.push_back({source, 0});
+        ++runs.all.back().taps;
+        next = source == padding ? padding : source + 1;
+      }
+    }
+    runs_ = std::move(runs);
+  });
+  return runs_;
 }
 
 }  // namespace dapsim

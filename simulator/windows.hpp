@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,31 +28,45 @@ class Windows {
   /// The most that places x taps may be.
   static constexpr Index max_picks = Index{1} << 26;
 
+  /// The source of one tap of one place. Any number from `sources` on means padding.
+  using Rule = std::function<Index(Index place, Index tap)>;
+
   /// Taps whose sources follow one another, or that are all padding. The host copies them in one go.
   struct Run {
     std::uint32_t source;
     std::uint32_t taps;
   };
+  struct Runs {
+    std::vector<Run> all;
+    std::vector<std::uint32_t> first;  ///< of each place
+  };
 
-  /// `picks` has the source of each tap of each place.
-  Windows(Index sources, Index taps, std::vector<std::uint32_t> picks);
+  Windows(Index sources, Index places, Index taps, Rule rule);
 
   Index sources() const { return sources_; }
+  Index places() const { return places_; }
   Index taps() const { return taps_; }
-  Index places() const { return picks_.size() / taps_; }
-  std::span<const std::uint32_t> picks() const { return picks_; }
   /// The column of the matrix for one tap of one column of the result.
   std::optional<Index> source(Index column, Index tap) const;
 
-  std::span<const Run> runs() const { return runs_; }
-  Index first_run(Index place) const { return first_runs_[place]; }
+  // A few words can describe windows whose tables take gigabytes. So each table is made when an engine first
+  // asks for it, from any thread, and a network that is only read or priced has none.
+
+  /// The source of each tap of each place.
+  std::span<const std::uint32_t> picks() const;
+  const Runs& runs() const;
 
  private:
+  std::uint32_t pick(Index place, Index tap) const;
+
   Index sources_;
+  Index places_;
   Index taps_;
-  std::vector<std::uint32_t> picks_;
-  std::vector<Run> runs_;
-  std::vector<std::uint32_t> first_runs_;
+  Rule rule_;
+  mutable std::once_flag has_picks_;
+  mutable std::vector<std::uint32_t> picks_;
+  mutable std::once_flag has_runs_;
+  mutable Runs runs_;
 };
 
 }  // namespace dapsim

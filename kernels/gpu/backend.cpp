@@ -84,11 +84,11 @@ class GpuBackend final : public Backend {
 
   void gather_windows(const Gather& windows, View a, MutableView result) override {
     const Windows& plan = windows.windows;
+    const std::span<const std::uint32_t> picks = plan.picks();
     list_.clear();
     for (Index column = windows.first; column < windows.first + result.cols; ++column) {
       const std::uint32_t pattern = narrow(column / plan.places() * plan.sources());
-      for (const std::uint32_t pick :
-           plan.picks().subspan(column % plan.places() * plan.taps(), plan.taps())) {
+      for (const std::uint32_t pick : picks.subspan(column % plan.places() * plan.taps(), plan.taps())) {
         list_.push_back(pick == Windows::padding ? pick : pattern + pick);
       }
     }

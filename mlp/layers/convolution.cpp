@@ -40,11 +40,8 @@ void convolve(const Pass& pass, const Windows& windows, const View& filters, con
 }
 
 Windows taps_of_each_channel(Index taps, Index channels) {
-  if (taps > Windows::max_picks / channels) throw InputError("a convolution's filters are too large");
-  std::vector<std::uint32_t> picks(channels * taps);
-  for (Index i = 0; i < picks.size(); ++i)
-    picks[i] = static_cast<std::uint32_t>(i % taps * channels + i / taps);
-  return {channels * taps, taps, std::move(picks)};
+  return {checked_product(channels, taps), channels, taps,
+          [=](Index channel, Index tap) { return tap * channels + channel; }};
 }
 
 }  // namespace

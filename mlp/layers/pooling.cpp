@@ -9,11 +9,22 @@ namespace {
 
 constexpr float below_all = -0x1.FFFEp127F;  // the lowest real24
 
-Windows one_tap_at_a_time(const Windows& windows) {
-  std::vector<std::uint32_t> picks(windows.picks().size());
-  for (Index i = 0; i < picks.size(); ++i)
-    picks[i % windows.taps() * windows.places() + i / windows.taps()] = windows.picks()[i];
-  return {windows.sources(), 1, std::move(picks)};
+/// The places along one axis whose windows have a pixel.
+struct Holders {
+  Holders(const Span& span, Index pixel, Index places)
+      : padded(pixel + span.pad_before),
+        first(padded < span.size ? 0 : (padded - span.size) / span.stride + 1),
+        count(std::max(first, std::min(padded / span.stride + 1, places)) - first) {}
+
+  Index padded;  ///< where the pixel is, counted from the start of the padding
+  Index first;
+  Index count;
+};
+
+/// How many taps along one axis are not padding.
+Index taps_inside(const Span& span, Index place, Index length) {
+  const Index start = place * span.stride;
+  return std::min(start + span.size, span.pad_before + length) - std::max(start, span.pad_before);
 }
 
 }  // namespace
@@ -28,25 +39,30 @@ Pooling::Pooling(const ImageShape& image, const Window& window)
   }
 }
 
-Windows Pooling::users(Index columns, const std::function<Index(Index, Index)>& column) const {
+Windows Pooling::users(Index columns, Windows::Rule column) const {
   const Index most = divide_up(window_.down.size, window_.down.stride) *
                      divide_up(window_.across.size, window_.across.stride);
-  std::vector<std::uint32_t> picks(in().pixels() * most, Windows::padding);
-  std::vector<Index> found(in().pixels());
-  for (Index i = 0; i < sources_.picks().size(); ++i) {
-    const Index pixel = sources_.picks()[i];
-    if (pixel != Windows::padding)
-      picks[pixel * most + found[pixel]++] =
-          static_cast<std::uint32_t>(column(i / window_.taps(), i % window_.taps()));
-  }
-  return {columns, most, std::move(picks)};
+  return {columns, in().pixels(), most, [this, column = std::move(column)](Index pixel, Index n) -> Index {
+            const Holders rows(window_.down, pixel / in().width, out().height);
+            const Holders cols(window_.across, pixel % in().width, out().width);
+            if (n >= rows.count * cols.count) return Windows::padding;
+            const Index row = rows.first + n / cols.count;
+            const Index col = cols.first + n % cols.count;
+            const Index down = rows.padded - row * window_.down.stride;
+            const Index across = cols.padded - col * window_.across.stride;
+            return column(out().pixel_at(row, col), down * window_.across.size + across);
+          }};
 }
 
 MaxPool::MaxPool(const ImageShape& image, const Window& window)
     : Pooling(image, window),
-      tap_by_tap_(one_tap_at_a_time(sources())),
+      tap_by_tap_(
+          image.pixels(), window.taps() * out().pixels(), 1,
+          [this](Index i, Index /*tap*/) {
+            return sources().source(i % out().pixels(), i / out().pixels()).value_or(Windows::padding);
+          }),
       users_(users(tap_by_tap_.places(),
-                   [&](Index place, Index tap) { return tap * out().pixels() + place; })) {}
+                   [this](Index place, Index tap) { return tap * out().pixels() + place; })) {}
 
 void MaxPool::forward(const Pass& pass, const View& /*weights*/, const View& in, const MutableView& out,
                       const std::optional<Function>& then) const {
@@ -84,10 +100,12 @@ AveragePool::AveragePool(const ImageShape& image, const Window& window, bool cou
       counts_padding_(counts_padding),
       shares_(1, out().pixels()),
       users_(users(out().pixels(), [](Index place, Index) { return place; })) {
-  for (Index place = 0; place < out().pixels(); ++place) {
-    const auto padding = static_cast<Index>(std::ranges::count(
-        sources().picks().subspan(place * window.taps(), window.taps()), Windows::padding));
-    shares_(0, place) = 1 / static_cast<float>(window.taps() - (counts_padding ? 0 : padding));
+  for (Index row = 0; row < out().height; ++row) {
+    for (Index col = 0; col < out().width; ++col) {
+      const Index inside =
+          taps_inside(window.down, row, image.height) * taps_inside(window.across, col, image.width);
+      shares_(0, out().pixel_at(row, col)) = 1 / static_cast<float>(counts_padding ? window.taps() : inside);
+    }
   }
 }
 

@@ -15,7 +15,7 @@ class Pooling : public ImageLayer {
  protected:
   const Windows& sources() const { return sources_; }
   /// For each pixel, `column(place, tap)` of each window that has it, and then padding.
-  Windows users(Index columns, const std::function<Index(Index, Index)>& column) const;
+  Windows users(Index columns, Windows::Rule column) const;
 
  private:
   Window window_;

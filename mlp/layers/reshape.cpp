@@ -35,17 +35,11 @@ Windows cropped_and_flipped(const ImageShape& image, const Noise& noise, Index p
   const Index down = own.draw(0) % (2 * reach + 1) - reach;
   const Index across = own.draw(1) % (2 * reach + 1) - reach;
   const bool mirrored = noise.augmentation.flip && own.draw(2) % 2 == 1;
-  std::vector<std::uint32_t> picks;
-  picks.reserve(image.pixels());
-  for (Index row = 0; row < image.height; ++row) {
-    for (Index col = 0; col < image.width; ++col) {
-      const Index y = row + down;
-      const Index x = (mirrored ? image.width - 1 - col : col) + across;
-      picks.push_back(y < image.height && x < image.width ? static_cast<std::uint32_t>(y * image.width + x)
-                                                          : Windows::padding);
-    }
-  }
-  return {image.pixels(), 1, std::move(picks)};
+  return {image.pixels(), image.pixels(), 1, [=](Index pixel, Index /*tap*/) {
+            const Index col = pixel % image.width;
+            return image.pixel_at(pixel / image.width + down,
+                                  (mirrored ? image.width - 1 - col : col) + across);
+          }};
 }
 
 }  // namespace

@@ -39,11 +39,24 @@ void gather_windows(const Context& context, const Windows& windows, Taps taps, I
   in_parallel(threads, [&](Index thread) {
     const FloatMode mode(context.format);
     const Share share = share_of(result.cols, thread, threads);
-    const Index start = first + share.first;
-    require_finite(context.routines->windows[index_of(taps)](
-        {a.data, a.rows, windows.sources(), windows.places(), windows.taps(), windows.picks().data(),
-         windows.runs().data(), windows.first_run(start % windows.places()), padding, start, share.count,
-         result.data + share.first * result.col_step, result.col_step}));
+    WindowJob job{.from = a.data,
+                  .height = a.rows,
+                  .sources = windows.sources(),
+                  .places = windows.places(),
+                  .taps = windows.taps(),
+                  .padding = padding,
+                  .first = first + share.first,
+                  .columns = share.count,
+                  .to = result.data + share.first * result.col_step,
+                  .to_step = result.col_step};
+    if (taps == Taps::stacked) {
+      const Windows::Runs& runs = windows.runs();
+      job.runs = runs.all.data();
+      job.first_run = runs.first[job.first % job.places];
+    } else {
+      job.picks = windows.picks().data();
+    }
+    require_finite(context.routines->windows[index_of(taps)](job));
   });
 }
 

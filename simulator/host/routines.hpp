@@ -62,9 +62,9 @@ struct WindowJob {
   Index sources = 0;
   Index places = 0;
   Index taps = 0;
-  const std::uint32_t* picks = nullptr;
-  const Windows::Run* runs = nullptr;
-  Index first_run = 0;  ///< of the first column
+  const std::uint32_t* picks = nullptr;  ///< for taps that are combined
+  const Windows::Run* runs = nullptr;    ///< for taps that are stacked
+  Index first_run = 0;                   ///< of the first column
   float padding = 0;
   Index first = 0;
   Index columns = 0;

@@ -126,7 +126,8 @@ TEST(Windows, AgreeForAnyPicksAndLayout) {
       picks[i] = dice.between(0, 3) == 0 ? Windows::padding
                                          : static_cast<std::uint32_t>((i + dice.between(0, 1)) % sources);
     }
-    const Windows windows(sources, taps, picks);
+    const Windows windows(sources, places, taps,
+                          [&, each = taps](Index place, Index tap) { return picks[place * each + tap]; });
     const Gather gather{windows, static_cast<Taps>(dice.between(0, 2)),
                         dice.between(0, places * patterns - 1), dice.flip() ? 0 : -0.3F};
     const Operand a(dice, dice.matrix(awkward_size(emulator, dice), sources * patterns));

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/layers/convolution.hpp>
@@ -111,9 +111,22 @@ constexpr std::array nets{
     "2x7x6:conv3k3p1:tanh:maxpool2:conv4k2x3p0x1:relu:3", "9x9:conv2k1:conv3k4s3p2:tanh:avgpool3s2p1:2",
     "3x6x8:conv2:tanh:maxpool3s1x2p1:tanh:conv2k2s3p1x0x2x3", "2x34x33:conv2k2:tanh:conv2k2s2:avgpool16"};
 
+/// Pools of every kind, whose windows may overlap, leave gaps or stop short of the edge.
+std::string random_pool(Dice& dice) {
+  const auto [down, across] = std::array{dice.between(1, 4), dice.between(1, 4)};
+  const std::array steps{dice.between(1, 5), dice.between(1, 5)};
+  const std::array padding{dice.between(0, down - 1), dice.between(0, across - 1), dice.between(0, down - 1),
+                           dice.between(0, across - 1)};
+  return fmt::format("7x6:conv2k1:{}pool{}x{}s{}p{}", dice.flip() ? "max" : "avg", down, across,
+                     fmt::join(steps, "x"), fmt::join(padding, "x"));
+}
+
 TEST(ImageLayers, GiveTheLossOfPlainLoopsAndTheGradientOfFiniteDifferences) {
   Dice dice(7);
-  for (const char* net : nets) {
+  std::vector<std::string> texts(nets.begin(), nets.end());
+  Dice shapes(8);
+  for (int i = 0; i < 100; ++i) texts.push_back(random_pool(shapes));
+  for (const std::string& net : texts) {
     const Network network = parse_network(net, Activation::linear, Activation::linear);
     Bundle weights = network.random_weights(1);
     std::vector<Reals> plain;
