@@ -11,7 +11,7 @@ dapsim_layer(cli
   reproduce/sensitivity.cpp reproduce/timings.cpp reproduce/training.cpp
   sweep/axes.cpp sweep/output.cpp sweep/plan.cpp sweep/values.cpp
   trace/bit_text.cpp trace/job.cpp trace/microcode.cpp trace/programs.cpp trace/text.cpp
-  train/job.cpp train/summary.cpp)
+  train/choices.cpp train/job.cpp train/summary.cpp)
 target_compile_definitions(dapsim_cli PRIVATE DAPSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dapsim_cli PUBLIC dapsim::viewer nlohmann_json::nlohmann_json PRIVATE Boost::program_options)
 dapsim_compile_quickly(dapsim_cli)

@@ -2,33 +2,47 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include <dapsim/cli/train/summary.hpp>
+#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/model_file.hpp>
 #include <dapsim/io/output_file.hpp>
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-/// Someone who takes --report for a switch, or puts the data after -o, must not lose that file.
-void check_kind(const Option& option, const std::filesystem::path& output) {
-  if (is_stream(output)) return;
-  const std::string extension = lower_case(output.extension().native());
-  if (option.value == "OUT.html" && extension != ".html" && extension != ".htm") {
-    throw InputError(
-        fmt::format("--{} takes a name that ends in .html, not '{}'", option.name(), output.native()));
-  }
-  if (option.value == "OUT.onnx" && extension != ".onnx" && !extension.empty() && exists(output)) {
-    throw InputError(
-        fmt::format("{}: a model would replace it; give a name that ends in .onnx", output.native()));
-  }
-}
+namespace fs = std::filesystem;
+
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().native()); }
+
+bool holds_anything(const fs::path& file) { return exists(file) && !is_empty(file); }
 
 }  // namespace
 
+void guard_page(const fs::path& output) {
+  if (extension_of(output) != ".html" && extension_of(output) != ".htm")
+    Place{.file = output.native()}.fail("a web page would be written there; give a name that ends in .html");
+}
+
+void guard_model(const fs::path& output) {
+  if (extension_of(output) == ".onnx" || !holds_anything(output)) return;
+  try {
+    read_model(output);
+  } catch (const InputError&) {
+    Place{.file = output.native()}.fail("a model would replace it; give a name that ends in .onnx");
+  }
+}
+
+void guard_curve(const fs::path& output) {
+  if (!holds_anything(output)) return;
+  InputFile file(output);
+  if (file.peek(curve_header.size()) != curve_header)
+    file.whole().fail("a learning curve would replace it; put the name of a new file after --curve");
+}
+
 void check_files(const Command& command, const Arguments& arguments) {
   const std::vector<Option> options = with_common_options(command);
-  std::vector<std::filesystem::path> taken = arguments.operands(0, SIZE_MAX);
+  std::vector<fs::path> taken = arguments.operands(0, SIZE_MAX);
   for (const Option& option : options) {
     if (option.reads_file()) std::ranges::copy(arguments.all(option.name()), std::back_inserter(taken));
   }
@@ -36,7 +50,7 @@ void check_files(const Command& command, const Arguments& arguments) {
     const auto output = arguments.text(option.name());
     if (!output || !option.writes_file()) continue;
     check_output(*output, taken);
-    check_kind(option, *output);
+    if (option.guard != nullptr && !is_stream(*output)) option.guard(*output);
     taken.emplace_back(*output);
   }
 }

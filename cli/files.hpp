@@ -8,4 +8,10 @@ namespace dapsim::cli {
 /// Throws InputError if an output could not be written, or is also an input or another output.
 void check_files(const Command& command, const Arguments& arguments);
 
+// The guards of outputs.
+
+void guard_page(const std::filesystem::path& output);
+void guard_model(const std::filesystem::path& output);
+void guard_curve(const std::filesystem::path& output);
+
 }  // namespace dapsim::cli

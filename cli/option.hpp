@@ -2,6 +2,7 @@
 // checks on files all read these rows.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string_view>
 
@@ -14,6 +15,9 @@ struct Option {
   std::string_view value;
   std::string_view help;
   std::span<const std::string_view> choices{};  ///< for completion
+  /// Throws InputError if this output could replace a file of another kind. Someone who takes the option for
+  /// a switch, and puts the data after it, must not lose that file.
+  void (*guard)(const std::filesystem::path& output) = nullptr;
 
   constexpr std::string_view name() const { return names.substr(0, names.find(',')); }
   constexpr std::string_view letter() const { return names == name() ? "" : names.substr(name().size() + 1); }

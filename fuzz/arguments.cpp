@@ -4,7 +4,7 @@
 #include <dapsim/cli/shape.hpp>
 #include <dapsim/cli/sweep/axes.hpp>
 #include <dapsim/cli/sweep/values.hpp>
-#include <dapsim/cli/train/job.hpp>
+#include <dapsim/cli/train/choices.hpp>
 
 #include "harness.hpp"
 

@@ -1,6 +1,7 @@
 // dapsim trace: a small run, step by step, as a web page or as text.
 #include <nlohmann/json.hpp>
 
+#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/cli/trace/microcode.hpp>
@@ -58,7 +59,7 @@ Command trace_command() {
       "Watch a kernel step by step, in a browser or the terminal",
       "[A B | --shape MxKxN | --net SIZES | --microcode NAME] [-o T.html]",
       "--kernel outer,inner -o race.html",
-      {{"output,o", "OUT.html", "write a web page; without it, the steps are printed"},
+      {{"output,o", "OUT.html", "write a web page; without it, the steps are printed", {}, guard_page},
        {"kernel", "NAME...",
         "a product: outer, blocked, scalar, inner, systolic, auto or matrix-vector; or, for one matrix: "
         "doubling, transpose-rows or transpose-halves. Two names race on one clock (outer)",

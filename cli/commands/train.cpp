@@ -6,6 +6,7 @@
 
 #include <dapsim/cli/cluster/cluster.hpp>
 #include <dapsim/cli/data_options.hpp>
+#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/progress.hpp>
 #include <dapsim/cli/report/report.hpp>
@@ -102,9 +103,9 @@ Command train_command() {
         "or cifar-small (one hidden layer of 64)"},
        {"test", "DATA...", "patterns to score the result on; they never steer training"},
        {"synthetic", "N", "instead of DATA, make N synthetic digits, and others to test on"},
-       {"output,o", "OUT.onnx", "save the model"},
+       {"output,o", "OUT.onnx", "save the model", {}, guard_model},
        {"resume", "FILE", "carry on from a model, with its settings unless others are given"},
-       {"curve", "OUT.csv", "write the learning curve"},
+       {"curve", "OUT.csv", "write the learning curve", {}, guard_curve},
        option::report,
        option::label_column,
        option::ignore_column,

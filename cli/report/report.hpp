@@ -1,13 +1,14 @@
 // --report: a command's JSON in one self-contained page, whose scripts draw the plots and tables.
 #pragma once
 
-#include <dapsim/cli/arguments.hpp>
+#include <dapsim/cli/files.hpp>
 
 namespace dapsim::cli {
 
 namespace option {
 
-inline constexpr Option report{"report", "OUT.html", "also write a page of plots, which works offline"};
+inline constexpr Option report{
+    "report", "OUT.html", "also write a page of plots, which works offline", {}, guard_page};
 
 }  // namespace option
 

@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/train/choices.hpp>
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/io/model_file.hpp>
 #include <dapsim/io/text.hpp>
-#include <dapsim/mlp/defaults.hpp>
+#include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/synthetic_digits.hpp>
 
 namespace dapsim::cli {
@@ -18,61 +18,6 @@ namespace {
 constexpr Index default_hidden_units = 64;
 constexpr Index default_synthetic_inputs = 64;
 constexpr Index synthetic_test_patterns = 2000;
-constexpr double default_validation_share = 0.1;
-
-Activation output_activation_for(const Arguments& arguments, const Dataset& data) {
-  if (const auto chosen = arguments.choice<Activation>("output-activation")) {
-    if (chosen == Activation::softmax && data.targets.rows() == 1)
-      throw InputError("a softmax of one output is always 1: use sigmoid");
-    return *chosen;
-  }
-  const auto loss = arguments.choice<Loss>("loss");
-  if (data.classes.empty()) return loss == Loss::cross_entropy ? Activation::sigmoid : Activation::linear;
-  return loss == Loss::squared || data.targets.rows() == 1 ? Activation::sigmoid : Activation::softmax;
-}
-
-Loss usual_loss(const Network& network, const Dataset& data) {
-  const Activation output = network.output_activation();
-  const bool probabilities = output == Activation::softmax || output == Activation::sigmoid;
-  return probabilities && !data.classes.empty() ? Loss::cross_entropy : Loss::squared;
-}
-
-/// The saved recipe, or else the default one, with whatever the arguments change.
-Recipe recipe_for(const Arguments& arguments, const TrainingJob& job, const Recipe* saved) {
-  const std::optional<Index> batch = batch_of(arguments);
-  const bool has_rate =
-      arguments.has("learning-rate") || arguments.has("momentum") || arguments.has("schedule");
-  const Optimiser usual =
-      has_rate ? Optimiser::backprop : default_optimiser(batch, job.model.network, job.data.patterns());
-  const Optimiser optimiser =
-      arguments.choice<Optimiser>("optimizer").value_or(saved != nullptr ? saved->optimiser : usual);
-  const Loss loss = arguments.choice<Loss>("loss").value_or(
-      saved != nullptr ? saved->loss : usual_loss(job.model.network, job.data));
-  Recipe recipe = default_recipe(optimiser, batch, loss, job.model.network, job.data.patterns());
-  if (arguments.has("learning-rate")) recipe.schedule = {};
-  if (saved != nullptr && saved->optimiser == optimiser && saved->loss == loss &&
-      batch.value_or(saved->batch) == saved->batch)
-    recipe = *saved;
-  if (saved != nullptr) {
-    recipe.seed = saved->seed;
-    recipe.kernel = saved->kernel;
-    recipe.augmentation = saved->augmentation;
-    if (saved->loss == loss) recipe.weight_decay = saved->weight_decay;
-  }
-  if (optimiser == Optimiser::cg && recipe.batch == whole_set)
-    arguments.refuse({"learning-rate"},
-                     "for full-batch cg, which searches for each step: add --optimizer backprop");
-  if (optimiser != Optimiser::backprop) arguments.refuse({"momentum"}, "without --optimizer backprop");
-  recipe.seed = arguments.whole("seed").value_or(recipe.seed);
-  recipe.kernel = arguments.choice<Kernel>("kernel").value_or(recipe.kernel);
-  recipe.learning_rate = arguments.number("learning-rate").value_or(recipe.learning_rate);
-  recipe.momentum = arguments.number("momentum").value_or(recipe.momentum);
-  recipe.weight_decay = arguments.number("weight-decay").value_or(recipe.weight_decay);
-  recipe.augmentation.crop = arguments.whole("crop").value_or(recipe.augmentation.crop);
-  recipe.augmentation.flip = recipe.augmentation.flip || arguments.has("flip");
-  if (const auto schedule = arguments.text("schedule")) recipe.schedule = parse_schedule(*schedule);
-  return recipe;
-}
 
 Dataset training_set(const Arguments& arguments, const Setup& setup, const DataOptions& options) {
   const auto patterns = arguments.whole("synthetic", 1);
@@ -88,7 +33,7 @@ Dataset training_set(const Arguments& arguments, const Setup& setup, const DataO
                           setup.seed);
 }
 
-void start_new(const Arguments& arguments, const Setup& setup, TrainingJob& job) {
+void start_new(const Arguments& arguments, const Choices& choices, const Setup& setup, TrainingJob& job) {
   DataOptions options = data_options(arguments);
   const auto sizes = arguments.text("net");
   if (sizes) {
@@ -101,8 +46,8 @@ void start_new(const Arguments& arguments, const Setup& setup, TrainingJob& job)
   job.model.network =
       parse_network(sizes.value_or(fmt::format("{}:{}:{}", job.data.inputs.rows(), default_hidden_units,
                                                job.data.targets.rows())),
-                    arguments.choice<Activation>("activation"), output_activation_for(arguments, job.data));
-  job.checkpoint.recipe = recipe_for(arguments, job, nullptr);
+                    choices.hidden_activation(), choices.output_activation(job.data));
+  job.checkpoint.recipe = choices.recipe(job.model.network, job.data, nullptr);
 }
 
 /// An activation that the text leaves open, and so takes either default, may be any.
@@ -136,7 +81,7 @@ void check_same_network(const Arguments& arguments, const Network& network) {
   }
 }
 
-void resume(const Arguments& arguments, Setup& setup, TrainingJob& job) {
+void resume(const Arguments& arguments, const Choices& choices, Setup& setup, TrainingJob& job) {
   SavedModel saved = read_model(arguments.all("resume").back());
   job.model = std::move(saved.model);
   check_same_network(arguments, job.model.network);
@@ -147,12 +92,12 @@ void resume(const Arguments& arguments, Setup& setup, TrainingJob& job) {
   if (saved.checkpoint && !arguments.has("seed")) setup.seed = saved.checkpoint->recipe.seed;
   job.data = training_set(arguments, setup, options);
   if (!saved.checkpoint) {
-    job.checkpoint.recipe = recipe_for(arguments, job, nullptr);
+    job.checkpoint.recipe = choices.recipe(job.model.network, job.data, nullptr);
     return;
   }
   job.checkpoint = std::move(*saved.checkpoint);
   if (!arguments.has("format")) setup.emulator.format = job.checkpoint.format;
-  change_recipe(job.checkpoint, recipe_for(arguments, job, &job.checkpoint.recipe));
+  change_recipe(job.checkpoint, choices.recipe(job.model.network, job.data, &job.checkpoint.recipe));
 }
 
 /// Quantities are scaled only for linear outputs, so any other must reach them as they are.
@@ -173,19 +118,12 @@ void check_targets(TrainingJob& job) {
 
 }  // namespace
 
-Schedule parse_schedule(const std::string& text) {
-  if (text == "constant") return {};
-  const std::vector<std::string> parts = split(text, "/");
-  if (parts.size() > 2)
-    throw InputError(fmt::format("--schedule must be constant, FACTOR or FACTOR/EPOCHS, not '{}'", text));
-  return {static_cast<float>(parse_number("the factor of --schedule", parts[0])),
-          parts.size() == 1 ? 1 : parse_whole("the epochs of --schedule", parts[1], 1)};
-}
-
 TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   setup.require_values();
+  const Choices choices(arguments);
   TrainingJob job;
-  arguments.has("resume") ? resume(arguments, setup, job) : start_new(arguments, setup, job);
+  arguments.has("resume") ? resume(arguments, choices, setup, job)
+                          : start_new(arguments, choices, setup, job);
   job.model.classes = job.data.classes;
   if (job.model.columns.empty()) job.model.columns = job.data.columns;
   job.warnings = job.data.warnings;
@@ -200,19 +138,7 @@ TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   } else if (arguments.has("synthetic")) {
     job.test = synthetic_digits(job.data.inputs.rows(), synthetic_test_patterns, ~setup.seed);
   }
-
-  Checkpoint& checkpoint = job.checkpoint;
-  job.run.epochs = arguments.whole("epochs").value_or(
-      default_epochs(checkpoint.recipe, job.model.network, job.data.patterns()));
-  job.run.starts = arguments.whole("restarts", 1).value_or(1);
-  job.run.target_loss = arguments.number("target-loss");
-  job.run.scale = !arguments.has("no-scaling");
-  checkpoint.patience = arguments.whole("patience", 1).value_or(checkpoint.patience);
-  if (const auto share = arguments.text("validation")) {
-    checkpoint.validation_share = parse_number("--validation", *share);
-  } else if (checkpoint.validation_share == 0 && (job.run.starts > 1 || checkpoint.patience > 0)) {
-    checkpoint.validation_share = default_validation_share;
-  }
+  choices.plan_run(job.model.network, job.data.patterns(), job.checkpoint, job.run);
   return job;
 }
 

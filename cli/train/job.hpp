@@ -15,9 +15,6 @@ struct TrainingJob {
   std::vector<std::string> warnings;
 };
 
-/// `constant`, `FACTOR` or `FACTOR/EPOCHS`.
-Schedule parse_schedule(const std::string& text);
-
 /// Reads the data and any model to resume. A resumed run keeps each setting that the arguments do not
 /// change, and so may change `setup`.
 TrainingJob prepare_job(const Arguments& arguments, Setup& setup);

@@ -130,7 +130,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
 
 void write_curve(const std::filesystem::path& path, const Machine& machine, const TrainingResult& result) {
   write_file(path, [&](std::ostream& file) {
-    file << "epoch,loss,accuracy,machine_seconds,validation_loss,validation_accuracy,start\n";
+    file << curve_header << '\n';
     for (const StartResult& start : result.starts) {
       for (const EpochRecord& e : start.curve) {
         file << fmt::format("{},{},{},{},{},{},{}\n", e.epoch, e.loss, or_blank(e.accuracy),

@@ -3,6 +3,8 @@
 
 #include <sys/resource.h>
 
+#include <dapsim/cli/train/summary.hpp>
+
 #include "shell.hpp"
 
 namespace dapsim::test {
@@ -19,6 +21,9 @@ const std::vector<std::pair<std::string, std::string>> writers{
     {"sweep --shape 1..99+1x4x4 -o", "sweep.json"},
     {"trace -o", "trace.html"}};
 
+/// Any of those files may replace this.
+const std::string earlier = std::string(cli::curve_header) + "\nearlier";
+
 class Mishap : public WithShell {
  protected:
   void SetUp() override {
@@ -27,15 +32,22 @@ class Mishap : public WithShell {
   }
 
   std::string errors() const { return contents(folder / "errors"); }
+
+  /// Of any command so far.
+  static long peak_kilobytes() {
+    rusage children{};
+    getrusage(RUSAGE_CHILDREN, &children);
+    return children.ru_maxrss;
+  }
 };
 
 // A limit on the size of files stands for a full disk: a write fails part of the way through.
 TEST_F(Mishap, AFullDiskLeavesTheEarlierFileAndNoOther) {
   for (const auto& [command, file] : writers) {
-    folder.write(file, "earlier");
+    folder.write(file, earlier);
     EXPECT_EQ(shell(fmt::format("trap '' XFSZ; ulimit -f 1; \"$DAPSIM\" {} {} 2>errors", command, file)), 1);
     EXPECT_THAT(errors(), HasSubstr(file + ": cannot write it"));
-    EXPECT_EQ(contents(folder / file), "earlier");
+    EXPECT_EQ(contents(folder / file), earlier);
     EXPECT_EQ(shell("! ls -A | grep '^\\.'"), 0);
   }
 }
@@ -43,11 +55,11 @@ TEST_F(Mishap, AFullDiskLeavesTheEarlierFileAndNoOther) {
 // With its signal left alone, the same limit kills the program in the middle of a write.
 TEST_F(Mishap, AKillDuringASaveLeavesTheEarlierFile) {
   for (const auto& [command, file] : writers) {
-    folder.write(file, "earlier");
+    folder.write(file, earlier);
     EXPECT_EQ(shell(fmt::format("ulimit -c 0; ulimit -f 1; {{ \"$DAPSIM\" {} {}; exit; }} 2>errors", command,
                                 file)),
               128 + SIGXFSZ);
-    EXPECT_EQ(contents(folder / file), "earlier");
+    EXPECT_EQ(contents(folder / file), earlier);
   }
 }
 
@@ -93,11 +105,36 @@ TEST_F(Mishap, NoOutputMayBeAnInput) {
               HasSubstr("twice"));
 }
 
-TEST_F(Mishap, NeitherAPageNorAModelCanReplaceADataFile) {
-  const std::string file = folder.write("file.csv", "1,2\n");
-  EXPECT_THAT(refusal_of({"trace", "-o", file}), HasSubstr("ends in .html"));
-  EXPECT_THAT(refusal_of({"train", "--synthetic", "20", "-o", file}), HasSubstr("ends in .onnx"));
-  EXPECT_EQ(contents(file), "1,2\n");
+TEST_F(Mishap, NoPageModelOrCurveCanReplaceADataFile) {
+  for (const char* name : {"file.csv", "train-images-idx3-ubyte"}) {
+    const std::string file = folder.write(name, "1,2\n");
+    EXPECT_THAT(refusal_of({"trace", "-o", file}), HasSubstr("ends in .html"));
+    EXPECT_THAT(refusal_of({"train", "--synthetic", "20", "-o", file}), HasSubstr("ends in .onnx"));
+    EXPECT_THAT(refusal_of({"train", "--curve", file, folder / "patterns.npy"}), HasSubstr("after --curve"));
+    EXPECT_EQ(contents(file), "1,2\n");
+  }
+}
+
+TEST_F(Mishap, AModelOrACurveOfAnyNameReplacesAnEmptyFileOrItsOwnKind) {
+  const std::string model = folder.write("model.bin", "");
+  const std::string curve = folder.write("curve", "");
+  for (const int epochs : {1, 2}) {
+    const std::string before = contents(model);
+    result_of(
+        {"train", "--synthetic", "20", "--epochs", std::to_string(epochs), "-o", model, "--curve", curve});
+    EXPECT_FALSE(contents(model) == before);
+    EXPECT_EQ(std::ranges::count(contents(curve), '\n'), 1 + epochs);
+  }
+}
+
+TEST_F(Mishap, AMistypedSettingIsFoundBeforeTheDataIsRead) {
+  for (const std::string option :
+       {"--optimizer", "--loss", "--activation", "--output-activation", "--batch", "--epochs",
+        "--learning-rate", "--momentum", "--weight-decay", "--schedule", "--crop", "--restarts", "--patience",
+        "--target-loss", "--validation"}) {
+    EXPECT_THAT(refusal_of({"train", folder / "absent.csv", option, "oops"}),
+                AllOf(HasSubstr(option), HasSubstr("oops")));
+  }
 }
 
 TEST_F(Mishap, AVastJobIsRefusedBeforeItTakesMemory) {
@@ -107,9 +144,17 @@ TEST_F(Mishap, AVastJobIsRefusedBeforeItTakesMemory) {
     EXPECT_EQ(shell(fmt::format("\"$DAPSIM\" {} 2>errors", job)), 2) << job;
     EXPECT_THAT(errors(), testing::ContainsRegex("too large|need at least")) << job;
   }
-  rusage children{};
-  getrusage(RUSAGE_CHILDREN, &children);
-  EXPECT_LT(children.ru_maxrss, 1'000'000);  // kilobytes
+  EXPECT_LT(peak_kilobytes(), 1'000'000);
+}
+
+// Each has windows whose tables would take gigabytes.
+TEST_F(Mishap, AVastImageIsPricedOrRefusedWithoutTakingMemory) {
+  for (const char* net : {"1024x1024:maxpool8s1", "1024x1024:avgpool8s1p2", "2730x2730:conv1k3p1"}) {
+    EXPECT_EQ(shell(fmt::format("\"$DAPSIM\" cost --pass train --batch 1 --net {} >/dev/null", net)), 0)
+        << net;
+    EXPECT_EQ(shell(fmt::format("\"$DAPSIM\" train patterns.npy --net {} 2>errors", net)), 2) << net;
+  }
+  EXPECT_LT(peak_kilobytes(), 1'000'000);
 }
 
 TEST(Counters, AJobThatWouldWrapOneIsRefused) {
