@@ -117,6 +117,23 @@ void TargetBuilder::refuse_doubtful_classes() const {
   if (lower_case(last.name) == "total" && std::ranges::count(positions_, labels.size() - 1) == 1) {
     Place{.file = last.place}.fail("this looks like a row of totals; remove it");
   }
+  if (!wants_classes()) refuse_lone_labels();
+}
+
+// Ids, or prices in whole numbers, would give a class to each pattern. A small alphabet may rightly do so.
+void TargetBuilder::refuse_lone_labels() const {
+  constexpr Index most_in_an_alphabet = 50;
+  const std::vector<Label>& labels = labels_.labels();
+  std::vector<Index> uses(labels.size());
+  for (const Index position : positions_) ++uses[position];
+  const auto lone = static_cast<Index>(std::ranges::count(uses, 1));
+  if (labels.size() <= most_in_an_alphabet || 2 * lone <= labels.size()) return;
+  Place{.file = labels.front().place}.fail(
+      fmt::format("{} of the {} different labels, which begin with {}, occur only once; {}. If they are "
+                  "classes, use --task "
+                  "classification",
+                  lone, labels.size(), excerpt(labels.front().name),
+                  first_text_ ? "for an id, use --ignore-column" : "for a quantity, use --task regression"));
 }
 
 Matrix TargetBuilder::encode_classes(Index outputs) const {

@@ -40,6 +40,7 @@ class TargetBuilder {
   bool are_classes() const;
   void store_as_values(const Place& place);
   void refuse_doubtful_classes() const;
+  void refuse_lone_labels() const;
   Matrix encode_classes(Index outputs) const;
 
   const DataOptions* options_;

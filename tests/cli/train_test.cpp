@@ -153,6 +153,34 @@ TEST_F(Train, PredictionsUseTheFilesOwnLabelsAndStayText) {
               testing::ContainsRegex("^prediction,'=apple,fig,pear\npear,[^\n]*\n'=apple,[^\n]*\nfig,"));
 }
 
+TEST_F(Train, NeitherIdsNorWholePricesBecomeAClassForEachRow) {
+  std::string ids = "id,a,outcome\n";
+  std::string prices = "area,price\n";
+  for (int row = 0; row < 60; ++row) {
+    ids += fmt::format("P{0},{0},{1}\n", row, row % 2);
+    prices += fmt::format("{},{}\n", row, 1000 + 37 * row);
+  }
+  const Words with_ids{"train", folder.write("ids.csv", ids), "--epochs", "1"};
+  const Words with_prices{"train", folder.write("prices.csv", prices), "--epochs", "1"};
+  EXPECT_THAT(refusal_of(with_ids),
+              AllOf(HasSubstr("ids.csv:2: 60 of the 60"), HasSubstr("--ignore-column")));
+  EXPECT_THAT(refusal_of(with_prices), HasSubstr("--task regression"));
+  EXPECT_EQ(result_of(with_ids + Words{"--ignore-column", "id"})["net"], "1:64:2");
+  EXPECT_EQ(result_of(with_prices + Words{"--task", "regression"})["net"], "1:64:1");
+  EXPECT_EQ(result_of(with_prices + Words{"--task", "classification"})["net"], "1:64:60");
+  EXPECT_EQ(result_of(with_prices + Words{"--net", "1:60"})["net"], "1:60");
+}
+
+TEST_F(Train, ASyntheticTestSetShrinksForLargePatterns) {
+  const json result =
+      result_of({"train", "--synthetic", "1", "--net", "128x128:maxpool64:10", "--epochs", "0"});
+  std::uint64_t tested = 0;
+  for (const json& row : result["confusion"]) {
+    for (const json& count : row) tested += count.get<std::uint64_t>();
+  }
+  EXPECT_EQ(tested, 1024);
+}
+
 TEST_F(Train, AConstantColumnContributesNothing) {
   result_of({"train", bands({"1", "5", "7"}), "-o", folder / "m.onnx", "--epochs", "40"});
   const auto answer = [&](const char* row) {
