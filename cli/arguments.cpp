@@ -49,6 +49,24 @@ void return_operand(const Command& command, std::vector<po::option>& options) {
   options.push_back(operand);
 }
 
+/// Boost takes `-output` as `-o utput`, `-o=a.csv` as the file `=a.csv`, and `-o --json` as the file
+/// `--json`.
+void refuse_slips(const std::vector<po::option>& given, std::span<const Option> options) {
+  for (const po::option& option : given) {
+    if (option.position_key >= 0 || option.value.empty()) continue;
+    const std::string& typed = option.original_tokens.front();
+    const std::string& value = option.value.front();
+    if (option.original_tokens.size() > 1 && value.starts_with("--"))
+      throw InputError(fmt::format("{} needs a value before {}", typed, value));
+    if (typed.starts_with("--") || typed.size() == 2) continue;
+    if (value.starts_with('='))
+      throw InputError(fmt::format("write {} {}, with no '='", typed.substr(0, 2), value.substr(1)));
+    const std::string name = split(typed, "=")[0];
+    if (std::ranges::count(options, name.substr(1), &Option::name) > 0)
+      throw InputError(unknown_option(name, options));
+  }
+}
+
 /// A line of a config file as Boost wants it: the name in lower case, and no quotes around the value.
 std::string plain_setting(std::string_view line) {
   line = line.substr(0, line.find('#'));
@@ -98,13 +116,15 @@ po::parsed_options read_config(const std::string& path, const Command& command,
 }  // namespace
 
 Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : command_(&command) {
-  const po::options_description description = describe(with_common_options(command));
+  const std::vector<Option> options = with_common_options(command);
+  const po::options_description description = describe(options);
   po::variables_map values;
   try {
     const int whole_names_only =
         po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
     po::parsed_options parsed =
         po::command_line_parser(words).options(description).style(whole_names_only).run();
+    refuse_slips(parsed.options, options);
     return_operand(command, parsed.options);
     po::store(parsed, values);
     operands_ = po::collect_unrecognized(parsed.options, po::include_positional);

@@ -15,9 +15,13 @@ namespace fs = std::filesystem;
 
 std::string extension_of(const fs::path& file) { return lower_case(file.extension().native()); }
 
-bool holds_anything(const fs::path& file) { return exists(file) && !is_empty(file); }
-
 }  // namespace
+
+bool holds_anything(const fs::path& file) { return is_regular_file(file) && !is_empty(file); }
+
+bool begins_with(const fs::path& file, std::string_view text) {
+  return InputFile(file).peek(text.size()) == text;
+}
 
 void guard_page(const fs::path& output) {
   if (extension_of(output) != ".html" && extension_of(output) != ".htm")
@@ -34,10 +38,8 @@ void guard_model(const fs::path& output) {
 }
 
 void guard_curve(const fs::path& output) {
-  if (!holds_anything(output)) return;
-  InputFile file(output);
-  if (file.peek(curve_header.size()) != curve_header)
-    file.whole().fail("a learning curve would replace it; put the name of a new file after --curve");
+  if (holds_anything(output) && !begins_with(output, curve_header))
+    Place{.file = output.native()}.fail("a learning curve would replace it; put a new name after --curve");
 }
 
 void check_files(const Command& command, const Arguments& arguments) {

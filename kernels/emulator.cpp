@@ -46,8 +46,7 @@ void Emulator::multiply(Kernel kernel, const View& a, const View& b, const Mutab
                         const Epilogue& epilogue) {
   if (checks_shapes()) check_product(a, b, c, epilogue);
   if (kernel == Kernel::matrix_vector && b.cols != 1) {
-    throw InputError(
-        fmt::format("the matrix-vector kernel takes one column, not {}: it is for a batch of 1", b.cols));
+    throw InputError("the matrix-vector kernel takes only one column: it is for a batch of 1");
   }
   if (kernel == Kernel::automatic) kernel = resolve(kernel, a, b, c, epilogue);
   if (kernel != Kernel::scalar && (b.spread || c.spread))

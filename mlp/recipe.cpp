@@ -5,6 +5,13 @@
 #include <fmt/format.h>
 
 namespace dapsim {
+namespace {
+
+void require(bool met, std::string_view rule) {
+  if (!met) throw InputError(std::string(rule));
+}
+
+}  // namespace
 
 float Recipe::rate_in_epoch(Index epoch) const {
   // By squaring, since std::pow differs in its last bit between libraries.
@@ -16,10 +23,7 @@ float Recipe::rate_in_epoch(Index epoch) const {
   return static_cast<float>(rate);
 }
 
-void Recipe::check(Index patterns) const {
-  const auto require = [](bool met, std::string_view rule) {
-    if (!met) throw InputError(std::string(rule));
-  };
+void Recipe::check_numbers() const {
   require(std::isfinite(learning_rate) &&
               (learning_rate > 0 || (learning_rate == 0 && optimiser == Optimiser::cg)),
           "the learning rate must be above 0");
@@ -27,6 +31,10 @@ void Recipe::check(Index patterns) const {
   require(weight_decay >= 0 && std::isfinite(weight_decay), "the weight decay must be 0 or more");
   require(schedule.factor > 0 && schedule.factor <= 1 && schedule.every > 0,
           "a schedule needs a factor above 0 and at most 1, and a period of at least one epoch");
+}
+
+void Recipe::check(Index patterns) const {
+  check_numbers();
   require(schedule.factor == 1 || !compares_gradients(optimiser),
           "a learning-rate schedule is for backprop and manhattan: cg and rprop choose their own steps");
   if (compares_gradients(optimiser) && batch != whole_set &&

@@ -32,7 +32,9 @@ struct Recipe {
 
   Index batch_size(Index patterns) const { return batch == whole_set ? patterns : std::min(batch, patterns); }
   float rate_in_epoch(Index epoch) const;  ///< counted from 0
-  /// Throws InputError, with the reason, for a mix that makes no sense on a set of this size.
+  /// Throws InputError for one that is out of range.
+  void check_numbers() const;
+  /// Likewise, and for a mix that makes no sense on a set of this size.
   void check(Index patterns) const;
   bool operator==(const Recipe&) const = default;
 };

@@ -8,12 +8,10 @@
 namespace dapsim {
 namespace {
 
-constexpr Index max_starts = 10'000;
-
 /// Moves the validation patterns to the end of the set, and returns how many are left to train on.
 Index hold_out(Dataset& data, const Checkpoint& checkpoint, const RunOptions& options) {
   const double share = checkpoint.validation_share;
-  if (!(share >= 0 && share < 1)) throw InputError("the validation share must be at least 0 and below 1");
+  check_validation_share(share);
   if (share == 0) {
     if (options.starts > 1 || checkpoint.patience > 0)
       throw InputError("restarts and early stopping need a validation share above 0");
@@ -56,6 +54,10 @@ void require_full_batch(const Recipe& recipe, Index patterns) {
 }
 
 }  // namespace
+
+void check_validation_share(double share) {
+  if (!(share >= 0 && share < 1)) throw InputError("the validation share must be at least 0 and below 1");
+}
 
 void change_recipe(Checkpoint& checkpoint, const Recipe& recipe) {
   const Recipe old = std::exchange(checkpoint.recipe, recipe);

@@ -22,6 +22,9 @@ struct Checkpoint {
   bool operator==(const Checkpoint&) const = default;
 };
 
+/// Throws InputError unless it leaves something to train on.
+void check_validation_share(double share);
+
 /// Keeps as much of the state as still means something under the new recipe.
 void change_recipe(Checkpoint& checkpoint, const Recipe& recipe);
 
@@ -34,6 +37,8 @@ struct EpochRecord {
   std::optional<double> validation_accuracy{};
   Cycles cycles{};  ///< of this start so far
 };
+
+inline constexpr Index max_starts = 10'000;
 
 struct RunOptions {
   Index epochs = 100;  ///< in this run, after any that the checkpoint has

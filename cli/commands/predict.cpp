@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/data_options.hpp>
+#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/scores.hpp>
@@ -12,6 +13,7 @@
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/model_file.hpp>
 #include <dapsim/io/output_file.hpp>
+#include <dapsim/io/place.hpp>
 #include <dapsim/io/text.hpp>
 #include <dapsim/mlp/recipe.hpp>
 #include <dapsim/mlp/score.hpp>
@@ -53,6 +55,22 @@ std::vector<std::string> header_of(View outputs, const std::vector<std::string>&
   return header;
 }
 
+/// In `-o *.csv` the output is the first of the data files.
+void guard_patterns(const Arguments& arguments, const std::filesystem::path& output,
+                    const SavedModel& saved) {
+  if (!holds_anything(output) || begins_with(output, "prediction") || begins_with(output, "output 1")) return;
+  // An array has no header, so earlier outputs could pass for patterns, with or without a label.
+  const Network& network = saved.model.network;
+  const bool alike = network.outputs() == network.inputs() || network.outputs() == network.inputs() + 1;
+  if (alike && lower_case(output.extension().native()) == ".npy") return;
+  try {
+    read_patterns(arguments, {&output, 1}, saved);
+  } catch (const InputError&) {
+    return;
+  }
+  Place{.file = output.native()}.fail("it holds patterns for this model; put a new name after -o");
+}
+
 void write_predictions(const std::filesystem::path& path, View outputs,
                        const std::vector<std::string>& classes) {
   const std::string extension = lower_case(path.extension().native());
@@ -87,6 +105,7 @@ void run(const Arguments& arguments, Output out) {
   if (output) check_matrix_output(*output);
   const Kernel kernel = kernel_for_batch(setup.kernel, batch_of(arguments).value_or(whole_set));
   const SavedModel saved = read_model(files[0]);
+  if (output) guard_patterns(arguments, *output, saved);
   const Dataset data = read_patterns(arguments, std::span(files).subspan(1), saved);
   Emulator emulator(setup.machine, setup.emulator);
   const Matrix outputs =

@@ -31,6 +31,14 @@ Schedule parse_schedule(const std::string& text) {
 Choices::Choices(const Arguments& arguments) : arguments_(&arguments), batch_(batch_of(arguments)) {
   if (const auto text = arguments.text("schedule")) schedule_ = parse_schedule(*text);
   if (const auto text = arguments.text("validation")) validation_share_ = parse_number("--validation", *text);
+  check_validation_share(validation_share_.value_or(0));
+  // Only cg may have a rate of 0, and a resumed model may be using it.
+  Recipe{.optimiser = optimiser_.value_or(arguments.has("resume") ? Optimiser::cg : Optimiser::backprop),
+         .learning_rate = learning_rate_.value_or(1),
+         .momentum = momentum_.value_or(0),
+         .weight_decay = weight_decay_.value_or(0),
+         .schedule = schedule_.value_or(Schedule{})}
+      .check_numbers();
 }
 
 Activation Choices::output_activation(const Dataset& data) const {

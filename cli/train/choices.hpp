@@ -34,7 +34,7 @@ class Choices {
   std::optional<Schedule> schedule_;
   std::optional<Index> crop_ = arguments_->whole("crop");
   std::optional<Index> epochs_ = arguments_->whole("epochs");
-  std::optional<Index> restarts_ = arguments_->whole("restarts", 1);
+  std::optional<Index> restarts_ = arguments_->whole("restarts", 1, max_starts);
   std::optional<Index> patience_ = arguments_->whole("patience", 1);
   std::optional<float> target_loss_ = arguments_->number("target-loss");
   std::optional<double> validation_share_;

@@ -8,6 +8,7 @@
 #include <dapsim/cli/train/choices.hpp>
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/io/model_file.hpp>
+#include <dapsim/io/place.hpp>
 #include <dapsim/io/text.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/synthetic_digits.hpp>
@@ -18,6 +19,7 @@ namespace {
 constexpr Index default_hidden_units = 64;
 constexpr Index default_synthetic_inputs = 64;
 constexpr Index synthetic_test_patterns = 2000;
+constexpr Index most_synthetic_test_values = max_units;
 
 Dataset training_set(const Arguments& arguments, const Setup& setup, const DataOptions& options) {
   const auto patterns = arguments.whole("synthetic", 1);
@@ -121,6 +123,11 @@ void check_targets(TrainingJob& job) {
 TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   setup.require_values();
   const Choices choices(arguments);
+  const std::vector<std::filesystem::path> test_files = paths(arguments.all("test"));
+  for (const std::filesystem::path& file : test_files) {
+    std::error_code unknown;
+    if (!exists(file, unknown)) Place{.file = file.native()}.fail("cannot open it: there is no such file");
+  }
   TrainingJob job;
   arguments.has("resume") ? resume(arguments, choices, setup, job)
                           : start_new(arguments, choices, setup, job);
@@ -134,9 +141,11 @@ TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
     DataOptions options =
         suiting(job.model, job.data.columns.empty() ? data_options(arguments) : DataOptions{});
     options.task = job.data.classes.empty() ? Task::regression : Task::classification;
-    job.test = read_dataset(paths(arguments.all("test")), options);
+    job.test = read_dataset(test_files, options);
   } else if (arguments.has("synthetic")) {
-    job.test = synthetic_digits(job.data.inputs.rows(), synthetic_test_patterns, ~setup.seed);
+    const Index inputs = job.data.inputs.rows();
+    job.test = synthetic_digits(
+        inputs, std::min(synthetic_test_patterns, most_synthetic_test_values / inputs), ~setup.seed);
   }
   choices.plan_run(job.model.network, job.data.patterns(), job.checkpoint, job.run);
   return job;

@@ -16,6 +16,19 @@ TEST(Arguments, AMistakeIsNamed) {
   EXPECT_THAT(refusal_of(cost + Words{"stray"}), HasSubstr("'stray'"));
 }
 
+TEST(Arguments, ASlipNeverBecomesTheNameOfAnOutput) {
+  const Words train{"train", "--synthetic", "20"};
+  EXPECT_THAT(refusal_of(train + Words{"--curve", "--no-scaling"}), HasSubstr("--curve needs a value"));
+  EXPECT_THAT(refusal_of(train + Words{"-o", "--json"}), HasSubstr("-o needs a value"));
+  EXPECT_THAT(refusal_of(train + Words{"-o=m.onnx"}), HasSubstr("write -o m.onnx"));
+  EXPECT_THAT(refusal_of(train + Words{"-output", "m.onnx"}), HasSubstr("--output"));
+  EXPECT_THAT(refusal_of(train + Words{"-optimizer=cg"}), HasSubstr("--optimizer"));
+
+  const TempFolder folder;
+  result_of({"matmul", "--shape", "2x2x2", "-o" + (folder / "c.csv").native()});
+  EXPECT_TRUE(exists(folder / "c.csv"));
+}
+
 TEST(Arguments, AMalformedNetIsNamed) {
   for (const std::string net :
        {"64", "64::10", "64:x:10", "64:0:10", "64:32:", "64:3.5:10", "64:99999999999999999999"}) {

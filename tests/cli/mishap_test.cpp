@@ -115,6 +115,20 @@ TEST_F(Mishap, NoPageModelOrCurveCanReplaceADataFile) {
   }
 }
 
+TEST_F(Mishap, PredictionsReplaceEarlierOnesButNotPatterns) {
+  const std::string patterns = folder / "patterns.npy";
+  for (const std::string name : {"more.csv", "more.npy"}) {
+    const std::string file = folder / name;
+    const Words predict{"predict", folder / "model.onnx", "-o", file, patterns};
+    result_of(predict);
+    result_of(predict);
+    result_of({"matmul", "--shape", "9x2x4", "-o", file});
+    const std::string before = contents(file);
+    EXPECT_THAT(refusal_of(predict), HasSubstr("it holds patterns"));
+    EXPECT_TRUE(contents(file) == before);
+  }
+}
+
 TEST_F(Mishap, AModelOrACurveOfAnyNameReplacesAnEmptyFileOrItsOwnKind) {
   const std::string model = folder.write("model.bin", "");
   const std::string curve = folder.write("curve", "");
@@ -135,6 +149,15 @@ TEST_F(Mishap, AMistypedSettingIsFoundBeforeTheDataIsRead) {
     EXPECT_THAT(refusal_of({"train", folder / "absent.csv", option, "oops"}),
                 AllOf(HasSubstr(option), HasSubstr("oops")));
   }
+  const std::vector<Words> out_of_range{{"--learning-rate", "0", "learning rate"},
+                                        {"--momentum", "2", "momentum"},
+                                        {"--weight-decay", "-1", "weight decay"},
+                                        {"--schedule", "0", "factor"},
+                                        {"--restarts", "20000", "to 10000"},
+                                        {"--validation", "2", "validation share"},
+                                        {"--test", folder / "no-test.csv", "no-test.csv: cannot open"}};
+  for (const Words& slip : out_of_range)
+    EXPECT_THAT(refusal_of({"train", folder / "absent.csv", slip[0], slip[1]}), HasSubstr(slip[2]));
 }
 
 TEST_F(Mishap, AVastJobIsRefusedBeforeItTakesMemory) {

@@ -140,8 +140,7 @@ TEST(MismatchedShapes, AreNamedAndChargeNothing) {
     EXPECT_THAT(product(m(2, 3), m(3, 5), m(2, 5), {.then = fn::Add{}}), HasSubstr("epilogue"));
     EXPECT_THAT(product(m(2, 3), m(3, 5), m(2, 5), {.then = fn::Add{}, .operand = m(2, 4)}),
                 HasSubstr("epilogue"));
-    EXPECT_THAT(product(m(2, 3), m(3, 5), m(2, 5), {}, Kernel::matrix_vector),
-                HasSubstr("one column, not 5"));
+    EXPECT_THAT(product(m(2, 3), m(3, 5), m(2, 5), {}, Kernel::matrix_vector), HasSubstr("only one column"));
     EXPECT_THAT(error_of([&] { emulator.map(fn::Add{}, {m(2, 3)}, {m(2, 3)}); }), HasSubstr("has 2 inputs"));
     EXPECT_THAT(error_of([&] { emulator.map(fn::Copy{}, {m(2, 3)}, {m(2, 2)}); }),
                 HasSubstr("2x2 operand does not fit a 2x3"));
