@@ -84,7 +84,9 @@ class Form {
   static Index size_at(const Row& row, Index column, std::string_view name, const Place& place) {
     if (column >= row.size())
       place.fail(fmt::format("the row ends after {}, with no {}", counted(row.size(), "value"), name));
-    const auto size = parse_count(row[column]);
+    // pandas writes 32.0 in a column that has a gap. More zeros could follow a thousands separator.
+    const std::string_view text = row[column];
+    const auto size = parse_count(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
     if (!size || *size == 0 || *size > max_size) {
       place.fail(fmt::format("column {} ({}) is {}, but must be a whole number from 1 to {}", column + 1,
                              name, row[column].empty() ? "empty" : excerpt(row[column]), max_size));

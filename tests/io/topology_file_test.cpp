@@ -14,7 +14,7 @@ Layers read(std::string_view text) { return read_topology(TempFolder().write("t.
 TEST(ATopology, IsTheSameHoweverItWasSaved) {
   for (const char* text :
        {"Layer,M,N,K\nL0,32,10,64", "Layer,M,N,K,\r\nL0,32,10,64,\r\n",
-        "\xEF\xBB\xBFLayer,M,N,K,\n,,,,\nL0,32,10,64\n,,,\n", "L0, 32, 10, 64",
+        "\xEF\xBB\xBFLayer,M,N,K,\n,,,,\nL0,32,10,64\n,,,\n", "L0, 32, 10, 64", "L0,32.0,10.0,64.0",
         "My net\nlayer;k;m;n\nL0;64;32;10\n", "Layer\tM\tN\tK\nEncoder\t\nL0\t32\t10\t64\t# a note\n"}) {
     EXPECT_EQ(read(text), (Layers{{"L0", 32, 64, 10}})) << text;
   }
@@ -41,7 +41,8 @@ TEST(ADamagedLayer, IsNeitherDroppedNorPricedAsAnother) {
   EXPECT_THAT(refusal("Layer,K,M,N\nL0,?,?,?\nL1,1,2,3\n"), HasSubstr(":2: column 3 (M) is '?'"));
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,1,200,48,64\n"), HasSubstr(":2: 5 values, but a product has 4"));
   EXPECT_THAT(refusal("L0,1,2,3\nc,9,9,3,3,1,1,1\n"), HasSubstr(":2: 8 values, but a product has 4"));
-  EXPECT_THAT(refusal("c,9,9,3,3,1,1,1,3.0\n"), HasSubstr(":1: column 9 (stride across) is '3.0'"));
+  EXPECT_THAT(refusal("c,9,9,3,3,1,1,1,3.5\n"), HasSubstr(":1: column 9 (stride across) is '3.5'"));
+  EXPECT_THAT(refusal("L0;32.000;2;3\n"), HasSubstr(":1: column 2 (M) is '32.000'"));
   EXPECT_THAT(refusal("L0,1,2,3\nL1,1,2,3\nTotal,2,4,6\n"), HasSubstr(":3: a row of totals"));
 }
 
