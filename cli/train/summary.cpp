@@ -2,12 +2,14 @@
 
 #include <ostream>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/scores.hpp>
 #include <dapsim/io/output_file.hpp>
+#include <dapsim/io/place.hpp>
+#include <dapsim/io/text.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -37,6 +39,18 @@ std::string heading(const Setup& setup, const TrainingResult& result) {
                                name_of(network.output_activation()), name_of(recipe.loss),
                                name_of(recipe.optimiser), recipe.batch == 1 ? "on-line" : mode,
                                setup.describe()));
+}
+
+/// The label's column is often a guess, and a wrong one can still score well.
+std::string describe_label(const Model& model) {
+  std::vector<std::string> columns;
+  for (const Index column : model.columns.labels) {
+    const bool named = !model.columns.names.empty() && !model.columns.names[column].empty();
+    columns.push_back(named ? excerpt(model.columns.names[column]) : fmt::format("column {}", column + 1));
+  }
+  return fmt::format(
+      "{}, {}", fmt::join(columns, ", "),
+      model.classes.empty() ? "by regression" : "with " + counted(model.classes.size(), "class"));
 }
 
 Json settings(const Recipe& recipe) {
@@ -103,6 +117,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
               {"train_accuracy", or_null(best.training.accuracy)},
               {"test_accuracy", nullptr}};
   Table table("l");
+  if (!result.model.columns.labels.empty()) table.add({"label", describe_label(result.model)});
   table.add({"epochs", ending(result)});
   table.add({"training",
              fmt::format("{} on {} patterns", describe(best.training), grouped(result.training_patterns))});

@@ -1,7 +1,6 @@
 #include <dapsim/io/dataset/column_roles.hpp>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -13,11 +12,6 @@ namespace dapsim {
 namespace {
 
 using Indices = std::vector<Index>;
-
-bool is_label_name(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>({"label", "labels", "class", "target"});
-  return std::ranges::count(names, lower_case(name)) != 0;
-}
 
 class Chooser {
  public:

@@ -117,23 +117,42 @@ void TargetBuilder::refuse_doubtful_classes() const {
   if (lower_case(last.name) == "total" && std::ranges::count(positions_, labels.size() - 1) == 1) {
     Place{.file = last.place}.fail("this looks like a row of totals; remove it");
   }
-  if (!wants_classes()) refuse_lone_labels();
+  if (wants_classes()) return;
+  refuse_stray_word();
+  refuse_ids_and_quantities();
 }
 
-// Ids, or prices in whole numbers, would give a class to each pattern. A small alphabet may rightly do so.
-void TargetBuilder::refuse_lone_labels() const {
-  constexpr Index most_in_an_alphabet = 50;
+void TargetBuilder::refuse_stray_word() const {
   const std::vector<Label>& labels = labels_.labels();
-  std::vector<Index> uses(labels.size());
-  for (const Index position : positions_) ++uses[position];
-  const auto lone = static_cast<Index>(std::ranges::count(uses, 1));
-  if (labels.size() <= most_in_an_alphabet || 2 * lone <= labels.size()) return;
-  Place{.file = labels.front().place}.fail(
-      fmt::format("{} of the {} different labels, which begin with {}, occur only once; {}. If they are "
-                  "classes, use --task "
-                  "classification",
-                  lone, labels.size(), excerpt(labels.front().name),
-                  first_text_ ? "for an id, use --ignore-column" : "for a quantity, use --task regression"));
+  const auto is_word = [](const Label& label) { return !label.number; };
+  if (labels.size() < 3 || std::ranges::count_if(labels, is_word) != 1) return;
+  const auto word = std::ranges::find_if(labels, is_word);
+  if (std::ranges::count(positions_, word - labels.begin()) > 1) return;
+  Place{.file = word->place}.fail(
+      fmt::format("the label {} is the only one that is not a number; correct it, remove the row if it is a "
+                  "header, or use --task classification",
+                  excerpt(word->name)));
+}
+
+// Ids, dates and prices would make a class of nearly every pattern. So may an alphabet, and rightly.
+void TargetBuilder::refuse_ids_and_quantities() const {
+  constexpr Index few = 16;
+  constexpr Index many = 100;
+  const std::vector<Label>& labels = labels_.labels();
+  if (labels.size() <= few) return;
+  const auto [least, most] = std::ranges::minmax(labels, {}, &Label::number);
+  const double spacing = first_text_ ? 0
+                                     : (double{most.number.value_or(0)} - least.number.value_or(0)) /
+                                           static_cast<double>(labels.size() - 1);
+  const auto is_letter = [](const Label& label) { return label.name.size() == 1; };
+  const bool alphabet = labels.size() <= many && (spacing == 1 || std::ranges::all_of(labels, is_letter));
+  const bool seldom_repeated = positions_.size() < 3 * labels.size();
+  if (alphabet || !(seldom_repeated || (labels.size() > many && spacing >= 10))) return;
+  Place{.file = labels.front().place}.fail(fmt::format(
+      "the {} patterns have {} different labels, such as {}; {}. If they are classes, use --task "
+      "classification",
+      positions_.size(), labels.size(), excerpt(labels.front().name),
+      first_text_ ? "for an id or a date, use --ignore-column" : "for a quantity, use --task regression"));
 }
 
 Matrix TargetBuilder::encode_classes(Index outputs) const {

@@ -40,7 +40,8 @@ class TargetBuilder {
   bool are_classes() const;
   void store_as_values(const Place& place);
   void refuse_doubtful_classes() const;
-  void refuse_lone_labels() const;
+  void refuse_stray_word() const;
+  void refuse_ids_and_quantities() const;
   Matrix encode_classes(Index outputs) const;
 
   const DataOptions* options_;

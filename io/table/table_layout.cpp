@@ -1,6 +1,7 @@
 #include <dapsim/io/table/table_layout.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -139,11 +140,19 @@ bool is_heading(Cells cells, Rows below, const TableColumns& columns) {
          !shares_a_label(cells, below, columns);
 }
 
+// `400,410,420,class`: wavelengths or years, and the label's usual name.
+bool has_numbers_for_names(Cells cells, Rows below, const TableColumns& columns) {
+  return cells.size() == columns.count && std::ranges::any_of(cells, is_label_name) &&
+         !shares_a_label(cells, below, columns);
+}
+
 Index find_first_row(Rows rows, const TableColumns& columns) {
   Index first = 0;
   for (Index i = 0; i + 1 < rows.size(); ++i) {
     const Cells cells = rows[i].cells;
-    if (is_heading(cells, rows.subspan(i + 1), columns)) {
+    const Rows below = rows.subspan(i + 1);
+    const bool has_header = i > 0 && rows[i - 1].cells.size() == columns.count;
+    if (is_heading(cells, below, columns) || (!has_header && has_numbers_for_names(cells, below, columns))) {
       first = i + 1;
     } else if (cells.size() == columns.count || !is_word(cells.front())) {
       break;
@@ -211,13 +220,18 @@ void name_columns(Rows headings, Rows rows, char separator, TableColumns& column
 
 void refuse_numbered_header(Rows rows) {
   const Cells first = rows.front().cells;
-  if (rows.size() < 2 || first.size() < 4 || numbered_names(first) != first.size()) return;
+  if (rows.size() < 2 || first.size() < 3 || numbered_names(first) != first.size()) return;
   if (2 * count(rows[1].cells, is_fraction) <= first.size()) return;
   rows.front().place.fail(
       "the row 0, 1, 2... could be a header or data; remove it if it is a header, or write its 0 as 0.0");
 }
 
 }  // namespace
+
+bool is_label_name(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>({"label", "labels", "class", "target"});
+  return std::ranges::count(names, lower_case(name)) != 0;
+}
 
 std::string TableColumns::describe(Index column) const {
   if (names.empty() || names[column].empty()) return fmt::format("column {}", column + 1);

@@ -36,4 +36,7 @@ struct TableLayout {
 /// `sample` must not be empty.
 TableLayout find_layout(std::vector<SampleRow> sample, char separator);
 
+/// Whether a column of this name is usually the label.
+bool is_label_name(std::string_view name);
+
 }  // namespace dapsim

@@ -153,22 +153,53 @@ TEST_F(Train, PredictionsUseTheFilesOwnLabelsAndStayText) {
               testing::ContainsRegex("^prediction,'=apple,fig,pear\npear,[^\n]*\n'=apple,[^\n]*\nfig,"));
 }
 
-TEST_F(Train, NeitherIdsNorWholePricesBecomeAClassForEachRow) {
-  std::string ids = "id,a,outcome\n";
-  std::string prices = "area,price\n";
-  for (int row = 0; row < 60; ++row) {
-    ids += fmt::format("P{0},{0},{1}\n", row, row % 2);
-    prices += fmt::format("{},{}\n", row, 1000 + 37 * row);
-  }
-  const Words with_ids{"train", folder.write("ids.csv", ids), "--epochs", "1"};
-  const Words with_prices{"train", folder.write("prices.csv", prices), "--epochs", "1"};
-  EXPECT_THAT(refusal_of(with_ids),
-              AllOf(HasSubstr("ids.csv:2: 60 of the 60"), HasSubstr("--ignore-column")));
-  EXPECT_THAT(refusal_of(with_prices), HasSubstr("--task regression"));
-  EXPECT_EQ(result_of(with_ids + Words{"--ignore-column", "id"})["net"], "1:64:2");
-  EXPECT_EQ(result_of(with_prices + Words{"--task", "regression"})["net"], "1:64:1");
-  EXPECT_EQ(result_of(with_prices + Words{"--task", "classification"})["net"], "1:64:60");
-  EXPECT_EQ(result_of(with_prices + Words{"--net", "1:60"})["net"], "1:60");
+/// A table whose rows are made from their numbers.
+std::string table_of(std::string text, int rows, const std::function<std::string(int)>& row) {
+  for (int i = 0; i < rows; ++i) text += row(i) + '\n';
+  return text;
+}
+
+TEST_F(Train, NeitherIdsNorWholePricesBecomeClasses) {
+  const auto on = [&](const std::string& text) {
+    return Words{"train", folder.write("t.csv", text), "--epochs", "1"};
+  };
+  const Words ids =
+      on(table_of("id,a,outcome\n", 30, [](int i) { return fmt::format("P{0},{0},{1}", i, i % 2); }));
+  EXPECT_THAT(refusal_of(ids),
+              AllOf(HasSubstr("t.csv:2: the 30 patterns have 30"), HasSubstr("--ignore-column")));
+  EXPECT_THAT(dapsim(ids + Words{"--ignore-column", "id"}).out, HasSubstr("'outcome', with 2 classes"));
+
+  const Words prices = on(table_of("", 30, [](int i) { return fmt::format("{},{}", i, 1 + 2 * i); }));
+  EXPECT_THAT(refusal_of(prices), HasSubstr("--task regression"));
+  EXPECT_THAT(dapsim(prices + Words{"--task", "regression"}).out, HasSubstr("column 2, by regression"));
+  EXPECT_EQ(result_of(prices + Words{"--task", "classification"})["net"], "1:64:30");
+  EXPECT_EQ(result_of(prices + Words{"--net", "1:30"})["net"], "1:30");
+  EXPECT_THAT(
+      refusal_of(on(table_of("", 999, [](int i) { return fmt::format("{},{}000", i, 50 + i % 111); }))),
+      HasSubstr("--task regression"));
+}
+
+TEST_F(Train, AnAlphabetOrALongTailIsStillClasses) {
+  const auto classes = [&](int rows, const std::function<std::string(int)>& label) {
+    const std::string text = table_of("", rows, [&](int i) { return fmt::format("{},{}", i, label(i)); });
+    return result_of({"train", folder.write("t.csv", text), "--epochs", "1"})["classes"].size();
+  };
+  EXPECT_EQ(classes(26, [](int i) { return std::string(1, static_cast<char>('A' + i)); }), 26);
+  EXPECT_EQ(classes(26, [](int i) { return std::to_string(i + 1); }), 26);
+  EXPECT_EQ(classes(300, [](int i) { return fmt::format("kind {}", std::min(i, 59)); }), 60);
+}
+
+TEST_F(Train, AHeaderOfNumbersOrAMistypedLabelIsNotAClass) {
+  const auto on = [&](const std::string& text) {
+    return Words{"train", folder.write("t.csv", text), "--epochs", "1"};
+  };
+  EXPECT_EQ(result_of(on("2019,2020,class\n1,2,0\n3,4,1\n5,6,1\n"))["classes"], json({"0", "1"}));
+  EXPECT_EQ(result_of(on("Spectra\nLabel,400,410\noak,1,2\nelm,3,4\n"))["classes"], json({"elm", "oak"}));
+  EXPECT_THAT(dapsim(on("1,2,target\n3,4,decoy\n5,6,target\n")).out, HasSubstr("on 3 patterns"));
+  EXPECT_THAT(dapsim(on("a,b,kind\n1,2,target\n3,4,decoy\n")).out, HasSubstr("on 2 patterns"));
+  EXPECT_THAT(refusal_of(on("0,1,2\n0.5,0.25,1\n0.1,0.2,0\n")), HasSubstr("could be a header"));
+  EXPECT_THAT(refusal_of(on("400,410,kind\n1,2,0\n3,4,1\n5,6,1\n")), HasSubstr("t.csv:1: the label 'kind'"));
+  EXPECT_THAT(refusal_of(on("1,0\n2,1O\n3,10\n4,0\n")), HasSubstr("t.csv:2: the label '1O'"));
 }
 
 TEST_F(Train, ASyntheticTestSetShrinksForLargePatterns) {
