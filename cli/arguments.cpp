@@ -52,18 +52,22 @@ void return_operand(const Command& command, std::vector<po::option>& options) {
 /// Boost takes `-output` as `-o utput`, `-o=a.csv` as the file `=a.csv`, and `-o --json` as the file
 /// `--json`.
 void refuse_slips(const std::vector<po::option>& given, std::span<const Option> options) {
+  const auto has_one_dash = [&](const std::string& word) {
+    return word.starts_with('-') &&
+           std::ranges::count(options, split(word.substr(1), "=")[0], &Option::name) > 0;
+  };
   for (const po::option& option : given) {
     if (option.position_key >= 0 || option.value.empty()) continue;
     const std::string& typed = option.original_tokens.front();
     const std::string& value = option.value.front();
-    if (option.original_tokens.size() > 1 && value.starts_with("--"))
+    const bool apart = option.original_tokens.size() > 1;
+    if (apart && (value.starts_with("--") || has_one_dash(value)))
       throw InputError(fmt::format("{} needs a value before {}", typed, value));
-    if (typed.starts_with("--") || typed.size() == 2) continue;
+    if (!apart && typed.starts_with("--")) continue;
     if (value.starts_with('='))
-      throw InputError(fmt::format("write {} {}, with no '='", typed.substr(0, 2), value.substr(1)));
-    const std::string name = split(typed, "=")[0];
-    if (std::ranges::count(options, name.substr(1), &Option::name) > 0)
-      throw InputError(unknown_option(name, options));
+      throw InputError(
+          fmt::format("write {} and its value with a space, and no '='", apart ? typed : typed.substr(0, 2)));
+    if (has_one_dash(typed)) throw InputError(unknown_option(split(typed, "=")[0], options));
   }
 }
 

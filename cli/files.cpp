@@ -19,10 +19,6 @@ std::string extension_of(const fs::path& file) { return lower_case(file.extensio
 
 bool holds_anything(const fs::path& file) { return is_regular_file(file) && !is_empty(file); }
 
-bool begins_with(const fs::path& file, std::string_view text) {
-  return InputFile(file).peek(text.size()) == text;
-}
-
 void guard_page(const fs::path& output) {
   if (extension_of(output) != ".html" && extension_of(output) != ".htm")
     Place{.file = output.native()}.fail("a web page would be written there; give a name that ends in .html");
@@ -38,7 +34,7 @@ void guard_model(const fs::path& output) {
 }
 
 void guard_curve(const fs::path& output) {
-  if (holds_anything(output) && !begins_with(output, curve_header))
+  if (holds_anything(output) && InputFile(output).peek(curve_header.size()) != curve_header)
     Place{.file = output.native()}.fail("a learning curve would replace it; put a new name after --curve");
 }
 

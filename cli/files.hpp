@@ -11,7 +11,6 @@ void check_files(const Command& command, const Arguments& arguments);
 // The guards of outputs, and what they ask of a file that is there already.
 
 bool holds_anything(const std::filesystem::path& file);
-bool begins_with(const std::filesystem::path& file, std::string_view text);
 void guard_page(const std::filesystem::path& output);
 void guard_model(const std::filesystem::path& output);
 void guard_curve(const std::filesystem::path& output);

@@ -1,20 +1,15 @@
 // dapsim predict: runs a model on the array.
-#include <ostream>
-
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/predictions.hpp>
 #include <dapsim/cli/scores.hpp>
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/place.hpp>
-#include <dapsim/io/text.hpp>
 #include <dapsim/mlp/recipe.hpp>
 #include <dapsim/mlp/score.hpp>
 
@@ -44,49 +39,6 @@ Dataset read_patterns(const Arguments& arguments, std::span<const std::filesyste
   return data;
 }
 
-/// The class, if there are classes, and then each output.
-std::vector<std::string> header_of(View outputs, const std::vector<std::string>& classes) {
-  std::vector<std::string> header;
-  if (!classes.empty()) header.emplace_back("prediction");
-  for (Index row = 0; row < outputs.rows; ++row) {
-    header.push_back(classes.empty() ? fmt::format("output {}", row + 1)
-                                     : classes[classes.size() - outputs.rows + row]);
-  }
-  return header;
-}
-
-/// In `-o *.csv` the output is the first of the data files.
-void guard_patterns(const Arguments& arguments, const std::filesystem::path& output,
-                    const SavedModel& saved) {
-  if (!holds_anything(output) || begins_with(output, "prediction") || begins_with(output, "output 1")) return;
-  // An array has no header, so earlier outputs could pass for patterns, with or without a label.
-  const Network& network = saved.model.network;
-  const bool alike = network.outputs() == network.inputs() || network.outputs() == network.inputs() + 1;
-  if (alike && lower_case(output.extension().native()) == ".npy") return;
-  try {
-    read_patterns(arguments, {&output, 1}, saved);
-  } catch (const InputError&) {
-    return;
-  }
-  Place{.file = output.native()}.fail("it holds patterns for this model; put a new name after -o");
-}
-
-void write_predictions(const std::filesystem::path& path, View outputs,
-                       const std::vector<std::string>& classes) {
-  const std::string extension = lower_case(path.extension().native());
-  if (extension == ".npy") return write_matrix(path, outputs.t());
-  const std::string_view separator = extension == ".tsv" ? "\t" : ",";
-  write_file(path, [&](std::ostream& file) {
-    std::vector<std::string> header = header_of(outputs, classes);
-    std::ranges::transform(header, header.begin(), csv_field);
-    file << fmt::format("{}\n", fmt::join(header, separator));
-    for (Index pattern = 0; pattern < outputs.cols; ++pattern) {
-      if (!classes.empty()) file << csv_field(classes[class_of(outputs, pattern)]) << separator;
-      file << fmt::format("{}\n", fmt::join(std::span(&outputs(0, pattern), outputs.rows), separator));
-    }
-  });
-}
-
 std::string first_predictions(View outputs, const std::vector<std::string>& classes) {
   Table table("rl", {"pattern", "prediction"});
   for (Index pattern = 0; pattern < std::min(outputs.cols, most_shown); ++pattern) {
@@ -105,7 +57,7 @@ void run(const Arguments& arguments, Output out) {
   if (output) check_matrix_output(*output);
   const Kernel kernel = kernel_for_batch(setup.kernel, batch_of(arguments).value_or(whole_set));
   const SavedModel saved = read_model(files[0]);
-  if (output) guard_patterns(arguments, *output, saved);
+  if (output) guard_predictions(*output, saved.model.network);
   const Dataset data = read_patterns(arguments, std::span(files).subspan(1), saved);
   Emulator emulator(setup.machine, setup.emulator);
   const Matrix outputs =

@@ -20,7 +20,9 @@ TEST(Arguments, ASlipNeverBecomesTheNameOfAnOutput) {
   const Words train{"train", "--synthetic", "20"};
   EXPECT_THAT(refusal_of(train + Words{"--curve", "--no-scaling"}), HasSubstr("--curve needs a value"));
   EXPECT_THAT(refusal_of(train + Words{"-o", "--json"}), HasSubstr("-o needs a value"));
-  EXPECT_THAT(refusal_of(train + Words{"-o=m.onnx"}), HasSubstr("write -o m.onnx"));
+  EXPECT_THAT(refusal_of(train + Words{"-o=m.onnx"}), HasSubstr("no '='"));
+  EXPECT_THAT(refusal_of(train + Words{"--curve", "=c.csv"}), HasSubstr("no '='"));
+  EXPECT_THAT(refusal_of(train + Words{"-o", "-json"}), HasSubstr("-o needs a value"));
   EXPECT_THAT(refusal_of(train + Words{"-output", "m.onnx"}), HasSubstr("--output"));
   EXPECT_THAT(refusal_of(train + Words{"-optimizer=cg"}), HasSubstr("--optimizer"));
 

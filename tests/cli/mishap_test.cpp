@@ -124,9 +124,15 @@ TEST_F(Mishap, PredictionsReplaceEarlierOnesButNotPatterns) {
     result_of(predict);
     result_of({"matmul", "--shape", "9x2x4", "-o", file});
     const std::string before = contents(file);
-    EXPECT_THAT(refusal_of(predict), HasSubstr("it holds patterns"));
+    EXPECT_THAT(refusal_of(predict), HasSubstr("it looks like data"));
     EXPECT_TRUE(contents(file) == before);
   }
+  const std::string labels = std::string("\x93NUMPY\1\0\x3A\0", 10) +
+                             "{'descr': '|u1', 'fortran_order': False, 'shape': (2,), }\n\1\2";
+  for (const auto& file :
+       {folder.write("gap.csv", "prediction_id,a\n1,\n"), folder.write("labels.npy", labels)})
+    EXPECT_THAT(refusal_of({"predict", folder / "model.onnx", patterns, "-o", file}),
+                HasSubstr("looks like data"));
 }
 
 TEST_F(Mishap, AModelOrACurveOfAnyNameReplacesAnEmptyFileOrItsOwnKind) {
