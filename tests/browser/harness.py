@@ -14,6 +14,7 @@ import unittest
 try:
     from selenium import webdriver
     from selenium.webdriver.chrome.service import Service
+    from selenium.webdriver.common.utils import is_connectable
 except ImportError:
     webdriver = None
 
@@ -22,7 +23,21 @@ PHONE = (390, 844)
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync",
-         "--host-resolver-rules=MAP * ~NOTFOUND"]
+         "--host-resolver-rules=MAP * ~NOTFOUND",
+         "--remote-debugging-pipe"]  # over a port, the driver would have to look up localhost
+
+
+def service_of(driver):
+    """Selenium looks up the name localhost, which a minimal system with no /etc/hosts does not know."""
+    class ByAddress(Service):
+        @property
+        def service_url(self):
+            return f"http://127.0.0.1:{self.port}"
+
+        def is_connectable(self):
+            return is_connectable(self.port, "127.0.0.1")
+
+    return ByAddress(driver)
 
 
 def start_browser():
@@ -36,7 +51,7 @@ def start_browser():
     if os.geteuid() == 0:  # Chromium's sandbox will not start as root
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    return webdriver.Chrome(service=Service(driver), options=options)
+    return webdriver.Chrome(service=service_of(driver), options=options)
 
 
 class PageTest(unittest.TestCase):
