@@ -1,8 +1,6 @@
 #include <dapsim/cli/progress.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -14,19 +12,20 @@
 namespace dapsim::cli {
 namespace {
 
-std::atomic<bool> interrupt_seen = false;
-
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
+
+// A terminal that has gone away must not end the run before it is saved.
+void draw(const std::string& line) { static_cast<void>(std::fputs(("\r" + line + "\033[K").c_str(), stderr)); }
 
 }  // namespace
 
 ProgressBar::ProgressBar() : visible_(is_capable_terminal(STDERR_FILENO)) {}
 
 ProgressBar::~ProgressBar() {
-  if (drawn_ != began_) static_cast<void>(std::fputs("\r\033[K", stderr));
+  if (drawn_ != began_) draw("");
 }
 
 void ProgressBar::set_status(std::string status) {
@@ -46,16 +45,13 @@ void ProgressBar::show(double fraction_done) {
   const std::string line = fmt::format("[{:<{}}] {:3.0f}%  {} left  {}",
                                        std::string(static_cast<std::size_t>(done * bar_width), '#'),
                                        bar_width, 100 * done, duration(left), status_);
-  fmt::print(stderr, "\r{}\033[K", line.substr(0, terminal_width() - 1));
+  draw(line.substr(0, terminal_width() - 1));
 }
 
-void catch_interrupts() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { interrupt_seen = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+void ProgressBar::say(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  if (drawn_ != began_) draw("");
+  static_cast<void>(std::fputs((line + "\n").c_str(), stderr));
 }
-
-bool interrupted() { return interrupt_seen; }
 
 }  // namespace dapsim::cli

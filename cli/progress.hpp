@@ -1,4 +1,4 @@
-// A progress bar on standard error, if that is a terminal, and the means to stop early with Ctrl-C.
+// A progress bar on standard error, if that is a terminal.
 #pragma once
 
 #include <chrono>
@@ -19,6 +19,8 @@ class ProgressBar {
   void set_status(std::string status);
   /// Draws at most ten times a second.
   void show(double fraction_done);
+  /// A line that stays, whether or not the bar is visible.
+  void say(const std::string& line);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -28,9 +30,5 @@ class ProgressBar {
   Clock::time_point drawn_ = began_;
   std::string status_;
 };
-
-/// From now on, the first Ctrl-C or request to terminate only makes `interrupted` true. A second one kills.
-void catch_interrupts();
-bool interrupted();
 
 }  // namespace dapsim::cli

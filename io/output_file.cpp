@@ -89,6 +89,15 @@ fs::path temporary_in(const fs::path& folder) {
   return folder / fmt::format(".dapsim-{:08x}.tmp", std::random_device()());
 }
 
+/// Gives a finished file a name that will be seen, if it can.
+fs::path keep(const fs::path& temporary, const fs::path& target) try {
+  fs::path kept = claim_beside(target, "new");
+  fs::rename(temporary, kept);
+  return kept;
+} catch (const std::exception&) {
+  return temporary;
+}
+
 void replace_file(const fs::path& path, const Write& write) {
   const fs::path target = follow_links(path);
   const fs::path temporary = temporary_in(target.parent_path());
@@ -98,12 +107,14 @@ void replace_file(const fs::path& path, const Write& write) {
     const fs::file_status earlier = fs::status(target, ignored);
     if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), ignored);
     write_and_flush(file.get(), path, write);
-    if (fsync(fileno(file.get())) != 0 || std::rename(temporary.c_str(), target.c_str()) != 0)
-      fail_to_write(path);
+    if (fsync(fileno(file.get())) != 0) fail_to_write(path);
   } catch (...) {
     fs::remove(temporary, ignored);
     throw;
   }
+  if (std::rename(temporary.c_str(), target.c_str()) == 0) return;
+  const std::string reason = cannot_write();
+  throw RunError(fmt::format("{}: {}. The result is in {}", path.native(), reason, keep(temporary, target).native()));
 }
 
 }  // namespace
@@ -113,11 +124,22 @@ bool is_stream(const fs::path& path) {
   return fs::is_other(path, ignored) || is_standard_output(path);
 }
 
+bool claim(const fs::path& path) { return File(std::fopen(path.c_str(), "wbx"), std::fclose) != nullptr; }
+
+fs::path claim_beside(const fs::path& path, std::string_view word) {
+  for (int number = 1;; ++number) {
+    fs::path name = path.parent_path() / fmt::format("{}{}{}{}{}", path.stem().native(), word.empty() ? "" : ".", word,
+                                                    number > 1 ? fmt::format("-{}", number) : "", path.extension().native());
+    if (claim(name)) return name;
+    if (errno != EEXIST) fail_to_write(name);
+  }
+}
+
 // Only trying is sure: permissions say nothing of a quota, or of what a file system denies even to root.
 bool is_writable(const fs::path& folder) {
   const fs::path trial = temporary_in(folder);
   std::error_code ignored;
-  return File(std::fopen(trial.c_str(), "wbx"), std::fclose) && fs::remove(trial, ignored);
+  return claim(trial) && fs::remove(trial, ignored);
 }
 
 void write_file(const fs::path& path, const Write& write) {

@@ -12,11 +12,17 @@ namespace dapsim {
 
 /// Calls `write` on a temporary file beside `path`, and renames it once it is safely on the disk. A symbolic
 /// link is followed, and a stream is written directly. Throws InputError if the file cannot be created, and
-/// RunError if writing fails.
+/// RunError if writing fails. If only the renaming fails, the file is kept, and the error says where.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 /// Throws InputError if `output` could not be written or is one of `inputs`. Call it before the work.
 void check_output(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
+/// Makes an empty file unless there is one, and returns whether it did: no other run can then take the name.
+bool claim(const std::filesystem::path& path);
+
+/// Claims a name beside `path`: m.WORD.onnx for m.onnx, or else m.WORD-2.onnx and so on.
+std::filesystem::path claim_beside(const std::filesystem::path& path, std::string_view word);
 
 /// Whether a file can be made in `folder`.
 bool is_writable(const std::filesystem::path& folder);

@@ -6,42 +6,70 @@
 namespace dapsim {
 namespace {
 
-constexpr Index large_set = 30'000;
-constexpr Index small_batch = 128;
-constexpr Index image_batch = 50;
+float root_of(Index count) { return std::sqrt(static_cast<float>(count)); }
+
+bool is_plain(const Network& network) { return !network.has_images() && !network.is_random(); }
+
+bool is_unbounded(Activation output) { return output == Activation::linear || output == Activation::relu; }
+
+/// A larger set can afford both steadier steps and more of them. Whole sheets leave no PE idle.
+Index small_batch(Index patterns) { return round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32); }
+
+float adam_rate(const Network& network, Index batch) {
+  // Every weight moves by about the rate, so a unit with more of them needs a lower one.
+  Index most_weights = 1;
+  for (const Network::Stage& stage : network.stages())
+    most_weights = std::max(most_weights, stage.layer->weight_shape().cols);
+  const float noise = batch == whole_set ? 1 : std::min(1.0F, root_of(batch) / root_of(32));
+  return (is_unbounded(network.output_activation()) ? 0.05F : 0.1F) * noise / root_of(most_weights);
+}
 
 float backprop_rate(const Network& network, Index batch_size) {
   // A filter's gradient adds up over all the pixels.
-  if (network.has_images()) return std::min(0.002F * std::sqrt(static_cast<float>(batch_size)), 0.02F);
+  if (network.has_images()) return std::min(0.002F * root_of(batch_size), 0.02F);
   // A larger batch has less noise, and can take longer steps.
-  const float rate = std::min(0.01F * std::sqrt(static_cast<float>(batch_size)), 0.5F);
+  const float rate = std::min(0.01F * root_of(batch_size), 0.5F);
   // Unbounded outputs make a steep valley, and the steeper the more units feed them.
-  const Activation output = network.output_activation();
-  if (output != Activation::linear && output != Activation::relu) return rate;
+  if (!is_unbounded(network.output_activation())) return rate;
   return std::min({rate / 2, 0.1F, 4 / static_cast<float>(network.stages().back().layer->inputs())});
+}
+
+/// The decay stands for a prior on the weights, which more patterns outweigh.
+void set_decay(Recipe& recipe, const Network& network, Index patterns) {
+  const bool entropy = recipe.loss == Loss::cross_entropy;
+  if (recipe.optimiser != Optimiser::adam) {
+    recipe.weight_decay = (entropy ? 0.3F : 0.02F) / static_cast<float>(std::max<Index>(patterns, 1000));
+    if (network.has_images() && entropy) recipe.weight_decay = 0.002F;
+    return;
+  }
+  // The 50 keep it from outweighing a handful of patterns, such as a truth table.
+  const auto evidence = static_cast<float>(patterns + 50);
+  recipe.weight_decay = entropy ? 0.15F / evidence : 0;
+  // More inputs give more ways to fit the noise.
+  const float prior = entropy ? 1.6F : 8 / static_cast<float>(network.outputs());
+  recipe.decay_by_loss = prior * root_of(network.inputs()) / evidence;
 }
 
 }  // namespace
 
-Optimiser default_optimiser(std::optional<Index> batch, const Network& network, Index patterns) {
-  if (network.has_images() || network.is_random()) return Optimiser::backprop;
-  const bool small_steps =
-      batch ? *batch != whole_set && *batch < std::min(patterns, 2 * small_batch) : patterns > large_set;
-  return small_steps ? Optimiser::backprop : Optimiser::cg;
+Optimiser default_optimiser(std::optional<Index> batch, const Network& network, Index /*patterns*/) {
+  return batch == whole_set && is_plain(network) ? Optimiser::cg : Optimiser::adam;
+}
+
+std::optional<Activation> default_hidden_activation(Optimiser optimiser) {
+  return optimiser == Optimiser::adam ? std::optional(Activation::relu) : std::nullopt;
 }
 
 Recipe default_recipe(Optimiser optimiser, std::optional<Index> batch, Loss loss, const Network& network,
                       Index patterns) {
-  const bool small_steps = patterns > large_set || network.has_images() || network.is_random();
-  const Index small = network.has_images() ? image_batch : small_batch;
-  const Index usual_batch = small_steps && !compares_gradients(optimiser) ? small : whole_set;
-  Recipe recipe{.optimiser = optimiser, .batch = batch.value_or(usual_batch), .loss = loss};
+  Recipe recipe{.optimiser = optimiser,
+                .batch = batch.value_or(compares_gradients(optimiser) ? whole_set : small_batch(patterns)),
+                .loss = loss};
   const Index size = recipe.batch_size(patterns);
-  // The decay stands for a prior on the weights, which more patterns outweigh.
-  recipe.weight_decay =
-      (loss == Loss::cross_entropy ? 0.3F : 0.02F) / static_cast<float>(std::max<Index>(patterns, 1000));
-  if (network.has_images() && loss == Loss::cross_entropy) recipe.weight_decay = 0.002F;
-  if (optimiser == Optimiser::backprop) {
+  set_decay(recipe, network, patterns);
+  if (optimiser == Optimiser::adam) {
+    recipe.learning_rate = adam_rate(network, recipe.batch);
+  } else if (optimiser == Optimiser::backprop) {
     recipe.momentum = 0.9F;
     recipe.learning_rate = backprop_rate(network, size);
   } else if (optimiser != Optimiser::cg) {
@@ -49,23 +77,22 @@ Recipe default_recipe(Optimiser optimiser, std::optional<Index> batch, Loss loss
   } else if (size < patterns) {
     // The squared error of a sigmoid has a far gentler slope than the other losses.
     const bool gentle = loss == Loss::squared && network.output_activation() == Activation::sigmoid;
-    recipe.learning_rate = (gentle ? 3 : 0.3F) * std::sqrt(static_cast<float>(size));
+    recipe.learning_rate = (gentle ? 3 : 0.3F) * root_of(size);
   }
-  // Noisy or fixed-size steps must shrink to settle: to an eighth, over a run of the usual length.
-  if (optimiser == Optimiser::manhattan || (optimiser == Optimiser::backprop && size < patterns)) {
-    recipe.schedule = {0.9F, default_epochs(recipe, network, patterns) / 20};
-  }
+  // Steps that are noisy, or of a fixed size, do not settle by themselves.
+  recipe.averages = optimiser == Optimiser::backprop ? size < patterns : !compares_gradients(optimiser);
   return recipe;
 }
 
 Index default_epochs(const Recipe& recipe, const Network& network, Index patterns) {
   const Index steps = divide_up(patterns, recipe.batch_size(patterns));
-  if (steps > 1)
-    return std::clamp<Index>(round_up((compares_gradients(recipe.optimiser) ? 1000 : 8000) / steps, 20), 20,
-                             200);
-  // A heavy job gets fewer: wide nets need fewer iterations, and each is dear.
-  const bool heavy = network.weight_count() > 500'000'000 / patterns;
-  return (compares_gradients(recipe.optimiser) ? 300 : 1000) / (heavy ? 5 : 1);
+  if (steps == 1 && compares_gradients(recipe.optimiser)) return 300;
+  // Plain gradient steps are the slower to learn.
+  const Index least_steps = recipe.optimiser == Optimiser::adam || compares_gradients(recipe.optimiser) || steps == 1 ? 1000 : 8000;
+  return std::max<Index>(network.has_images() ? 20 : 40, divide_up(least_steps, steps));
 }
+
+// A tenth of fewer would be too few to judge by, and might hold all that the set says about some region.
+double default_validation_share(Index patterns) { return patterns < 200 ? 0 : 0.1; }
 
 }  // namespace dapsim

@@ -59,10 +59,10 @@ class Run {
       descent_.weights = descent_.checkpoint.best_epoch > 0 ? model.weights : trainer_.state().weights;
   }
 
-  Descent finish() && {
+  Descent finish(const Offer& offer) && {
     try {
-      descent_.result.ending = run_epochs();
-      if (descent_.checkpoint.best_epoch == 0) descent_.weights = trainer_.state().weights;
+      descent_.result.ending = run_epochs(offer);
+      if (descent_.checkpoint.best_epoch == 0) descent_.weights = weights();
       descent_.result.training = judge_.score(descent_.weights, split_.training);
       if (validates()) descent_.result.validation = judge_.score(descent_.weights, split_.validation);
     } catch (const OverflowError&) {
@@ -75,6 +75,20 @@ class Run {
   }
 
  private:
+  const Bundle& weights() const { return trainer_.state().result(); }
+
+  Descent so_far() const {
+    Descent copy{{}, descent_.checkpoint, descent_.checkpoint.best_epoch > 0 ? descent_.weights : weights()};
+    copy.checkpoint.state = trainer_.state();
+    return copy;
+  }
+
+  /// The epoch's loss is that of the steps, which an average may lag behind.
+  bool meets_target(float loss) {
+    if (!options_.target_loss || loss > *options_.target_loss) return false;
+    return !descent_.checkpoint.recipe.averages || judge_.score(weights(), split_.training).loss <= *options_.target_loss;
+  }
+
   bool validates() const { return split_.validation.patterns() > 0; }
 
   void check_runaway(float loss) {
@@ -90,7 +104,7 @@ class Run {
     return portion.shared() ? portion.ranks->sum(told ? 1 : 0) > 0 : told;
   }
 
-  Ending run_epochs() {
+  Ending run_epochs(const Offer& offer) {
     const Index planned = checked_product(options_.epochs, trainer_.steps_per_epoch()) -
                           (options_.epochs > 0 ? trainer_.state().step : 0);
     for (Index done = 1; done <= planned; ++done) {
@@ -98,6 +112,7 @@ class Run {
         if (const auto ending = close_epoch()) return *ending;
       }
       if (told_to_stop(planned) && done < planned) return Ending::interrupted;
+      offer([&] { return so_far(); });
     }
     return Ending::epochs;
   }
@@ -108,21 +123,24 @@ class Run {
     check_runaway(record.loss);
     Checkpoint& checkpoint = descent_.checkpoint;
     if (validates()) {
-      const Score score = judge_.score(trainer_.state().weights, split_.validation);
+      const Score score = judge_.score(weights(), split_.validation);
       record.validation_loss = score.loss;
       record.validation_accuracy = score.accuracy;
-      if (checkpoint.patience > 0 && (checkpoint.best_epoch == 0 || score.loss < checkpoint.best_loss)) {
+    }
+    if (checkpoint.patience > 0) {
+      const float loss = validates() ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
+      if (checkpoint.best_epoch == 0 || loss < checkpoint.best_loss) {
         const auto scope = emulator_.scope("scoring");
-        map_each(emulator_, fn::Copy{}, descent_.weights, trainer_.state().weights);
+        map_each(emulator_, fn::Copy{}, descent_.weights, weights());
         checkpoint.best_epoch = record.epoch;
-        checkpoint.best_loss = score.loss;
+        checkpoint.best_loss = loss;
       }
     }
     record.cycles = emulator_.grid().meter().elapsed();
     descent_.result.curve.push_back(record);
     ++descent_.result.epochs;
     if (options_.on_epoch) options_.on_epoch(record);
-    if (options_.target_loss && record.loss <= *options_.target_loss) return Ending::target_loss;
+    if (meets_target(record.loss)) return Ending::target_loss;
     if (checkpoint.patience > 0 && record.epoch >= checkpoint.best_epoch + checkpoint.patience)
       return Ending::early_stop;
     return std::nullopt;
@@ -143,8 +161,8 @@ class Run {
 }  // namespace
 
 Descent descend(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
-                const RunOptions& options, Index start) {
-  return Run(emulator, model, std::move(checkpoint), split, options, start).finish();
+                const RunOptions& options, Index start, const Offer& offer) {
+  return Run(emulator, model, std::move(checkpoint), split, options, start).finish(offer);
 }
 
 }  // namespace dapsim

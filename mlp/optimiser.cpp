@@ -1,5 +1,7 @@
 #include <dapsim/mlp/optimiser.hpp>
 
+#include <cmath>
+
 #include <dapsim/mlp/conjugate_gradient.hpp>
 
 namespace dapsim {
@@ -22,6 +24,30 @@ void backprop(const Step& step) {
   update_layers(step, [&](Index i, Matrix& w, const Matrix& g) {
     step.emulator.map(fn::Momentum{step.rate, step.momentum, step.decay}, {w, velocity[i]},
                       {w, velocity[i], g});
+  });
+}
+
+/// The loss that a net cannot get rid of measures the noise in the data, and so how far it should be held back.
+float decay_after_gradient(const Step& step) {
+  if (step.decay_by_loss == 0) {
+    step.objective.gradient(step.weights, step.scratch[0]);
+    return step.decay;
+  }
+  const float loss = step.objective.gradient_and_loss(step.weights, step.scratch[0]);
+  const auto scope = step.emulator.scope("update");
+  const auto decay_for = [&](const Sheet& x) { return multiply_add(x, step.decay_by_loss, step.decay); };
+  return calculate(step.emulator, decay_for, std::min(loss, 1.0F));
+}
+
+void adam(const Step& step) {
+  const float decay = decay_after_gradient(step);
+  // Like a schedule, this depends only on the step's number, so it is a constant of the program.
+  const auto filled = [&](float share) { return 1 - times_power(1, 1 - double{share}, step.age + 1); };
+  const double rate = step.rate * std::sqrt(filled(fn::Adam::v_share)) / filled(fn::Adam::m_share);
+  Bundle& m = step.state.vectors[0];
+  Bundle& v = step.state.vectors[1];
+  update_layers(step, [&](Index i, Matrix& w, const Matrix& g) {
+    step.emulator.map(fn::Adam{static_cast<float>(rate), decay}, {w, m[i], v[i]}, {w, m[i], v[i], g});
   });
 }
 
@@ -57,9 +83,16 @@ float penalised_loss(const Step& step, const Bundle& weights, Bundle& gradient) 
   return calculate(step.emulator, with_penalty, loss, dot(step.emulator, weights, weights));
 }
 
+double times_power(double value, double factor, Index times) {
+  for (; times > 0; times /= 2, factor *= factor) {
+    if (times % 2 == 1) value *= factor;
+  }
+  return value;
+}
+
 const OptimiserRule& rule_of(Optimiser optimiser) {
   static constexpr std::array rules{conjugate_gradient_rule, OptimiserRule{backprop, 1, 0, 1},
-                                    OptimiserRule{rprop, 2, 1, 1}, OptimiserRule{manhattan, 0, 0, 1}};
+                                    OptimiserRule{rprop, 2, 1, 1}, OptimiserRule{manhattan, 0, 0, 1}, OptimiserRule{adam, 2, 0, 1}};
   return rules[index_of(optimiser)];
 }
 

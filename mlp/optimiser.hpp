@@ -7,11 +7,11 @@
 
 namespace dapsim {
 
-enum class Optimiser : std::uint8_t { cg, backprop, rprop, manhattan };
+enum class Optimiser : std::uint8_t { cg, backprop, rprop, manhattan, adam };
 
 template <>
 inline constexpr auto names<Optimiser> =
-    std::to_array<std::string_view>({"cg", "backprop", "rprop", "manhattan"});
+    std::to_array<std::string_view>({"cg", "backprop", "rprop", "manhattan", "adam"});
 
 /// Whether it compares each gradient with the last and chooses its own steps.
 constexpr bool compares_gradients(Optimiser optimiser) {
@@ -76,10 +76,15 @@ struct Step {
   float momentum = 0;
   float decay = 0;         ///< the objective gains decay·|weights|² / 2
   bool same_batch = true;  ///< as in the step before
+  float decay_by_loss = 0;
+  Index age = 0;  ///< steps since the state was all zeros
 };
 
 /// Returns the objective with its weight decay, and sets `gradient` to that of the objective without it.
 float penalised_loss(const Step& step, const Bundle& weights, Bundle& gradient);
+
+/// By squaring, since std::pow differs in its last bit between libraries.
+double times_power(double value, double factor, Index times);
 
 struct OptimiserRule {
   void (*step)(const Step&);

@@ -29,6 +29,11 @@ struct Recipe {
   Schedule schedule{};
   std::uint64_t seed = 1;
   Augmentation augmentation{};
+  /// For adam: the weight decay gains this times the batch's loss, or times 1 if the loss is more.
+  float decay_by_loss = 0;
+  /// Whether the result is a mean of the weights over the last eighth or so of the steps. That settles them
+  /// as a falling rate would, but in a run of any length, and the steps themselves never shrink.
+  bool averages = false;
 
   Index batch_size(Index patterns) const { return batch == whole_set ? patterns : std::min(batch, patterns); }
   float rate_in_epoch(Index epoch) const;  ///< counted from 0

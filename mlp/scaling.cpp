@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include <dapsim/kernels/blocks.hpp>
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/bundle.hpp>
+#include <dapsim/mlp/survey.hpp>
 
 namespace dapsim {
 namespace {
@@ -73,51 +73,15 @@ HostOffsets rough_centres(View patterns) {
   return centres;
 }
 
-/// Replaces each feature's figure by that of its whole run of `pixels`.
-void share_within_channels(Emulator& emulator, Reduction reduction, MutableView figures, Index pixels) {
-  if (pixels == 1) return;
-  const Temporary figure(emulator, 1, 1);
-  emulator.grid().for_each_run(figures.rows, pixels, [&](Index first, Index count) {
-    emulator.reduce_columns(reduction, figures.row_range(first, count), figure);
-    emulator.map(fn::Copy{}, {figures.row_range(first, count)}, {figure});
-  });
-}
-
-Scaling fit_on_grid(Emulator& emulator, View patterns, float if_constant, Index pixels) {
-  constexpr float farthest = 4;
-  constexpr Index block_size = 256;
+Scaling fit_on_grid(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild) {
+  // A very wild value hides the lesser ones until it has been bounded.
+  constexpr Index most_rounds = 4;
   const auto scope = emulator.scope("scaling");
-  const Index features = patterns.rows;
-  const float per_pattern = 1.0F / static_cast<float>(patterns.cols * pixels);
-  Scaling scaling{emulator.matrix(features, 1), emulator.matrix(features, 1)};
-
-  const Temporary lowest(emulator, features, 1);
-  const Temporary highest(emulator, features, 1);
-  emulator.reduce_rows(Reduction::min, patterns, lowest);
-  emulator.reduce_rows(Reduction::max, patterns, highest);
-  emulator.reduce_rows(Reduction::sum, patterns, scaling.offset);
-  share_within_channels(emulator, Reduction::min, lowest, pixels);
-  share_within_channels(emulator, Reduction::max, highest, pixels);
-  share_within_channels(emulator, Reduction::sum, scaling.offset, pixels);
-  emulator.map(fn::Times{per_pattern}, {scaling.offset}, {scaling.offset});
-  emulator.map(fn::InverseReach{if_constant}, {scaling.factor}, {scaling.offset, lowest, highest});
-
-  // The deviations are squared after this first scaling to ±1, so the squares cannot overflow.
-  Bundle squares{emulator.matrix(features, 1)};
-  Counted counted;
-  emulator.run(counted, patterns.cols, [&] {
-    BlockSum().run(
-        emulator, {patterns.cols, block_size}, squares, [&](Emulator& worker, Block block, Bundle& part) {
-          const Temporary deviations(worker, features, block.count);
-          worker.map(fn::Standardise{}, {deviations}, {block.of(patterns), scaling.offset, scaling.factor});
-          worker.map(fn::Multiply{}, {deviations}, {deviations, deviations});
-          worker.reduce_rows(Reduction::sum, deviations, part[0]);
-        });
-  });
-  share_within_channels(emulator, Reduction::sum, squares[0], pixels);
-  emulator.map(fn::OverDeviation{per_pattern, 1 / (farthest * farthest)}, {scaling.factor},
-               {scaling.factor, squares[0]});
-  return scaling;
+  Survey survey(emulator, patterns, pixels);
+  survey.measure(if_constant);
+  for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(); ++round)
+    survey.measure(if_constant);
+  return survey.scaling();
 }
 
 }  // namespace
@@ -127,6 +91,12 @@ void Scaling::apply(Emulator& emulator, View from, MutableView to) const {
   const SharedOffsets offsets(*this);
   if (!offsets.host.empty()) {
     offsets.host.subtract(from, to);
+    from = to;
+  }
+  if (has_bounds()) {
+    Bundle bounds{low, high};
+    for (Matrix& bound : bounds) offsets.host.subtract(bound, bound);
+    emulator.map(fn::Clamp{}, {to}, {from, bounds[0], bounds[1]});
     from = to;
   }
   emulator.map(fn::Standardise{}, {to}, {from, offsets.grid, factor});
@@ -139,13 +109,13 @@ void Scaling::undo(Emulator& emulator, MutableView values) const {
   offsets.host.restore(values);
 }
 
-Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels) {
+Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild) {
   const HostOffsets centres = pixels == 1 ? rough_centres(patterns) : HostOffsets{};
-  if (centres.empty()) return fit_on_grid(emulator, patterns, if_constant, pixels);
+  if (centres.empty()) return fit_on_grid(emulator, patterns, if_constant, pixels, wild);
   Matrix centred = emulator.matrix(patterns.rows, patterns.cols);
   centres.subtract(patterns, centred);
-  Scaling scaling = fit_on_grid(emulator, centred, if_constant, pixels);
-  centres.restore(scaling.offset);
+  Scaling scaling = fit_on_grid(emulator, centred, if_constant, pixels, wild);
+  for (Matrix* place : {&scaling.offset, &scaling.low, &scaling.high}) centres.restore(*place);
   return scaling;
 }
 

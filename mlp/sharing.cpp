@@ -47,7 +47,7 @@ void check_same_job(Ranks& ranks, const Machine& machine, const Model& model, co
   for (const Network::Stage& stage : model.network.stages()) activations.push_back(stage.activation);
   const TrainingState& state = checkpoint.state;
   check_same(ranks, "model differs", model.network.describe(), activations, model.weights, state.weights,
-             state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step);
+             state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step, state.age, state.average, state.schedule_start);
   ranks.meet();
 }
 

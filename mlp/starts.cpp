@@ -9,6 +9,8 @@
 namespace dapsim {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // These list the fields that travel, once for both directions.
 void fields_of(StartResult& start, const auto& visit) {
   visit(start.ending, start.epochs, start.evaluations, start.training, start.validation, start.curve);
@@ -17,7 +19,7 @@ void fields_of(StartResult& start, const auto& visit) {
 void fields_of(Descent& descent, const auto& visit) {
   TrainingState& state = descent.checkpoint.state;  // NOLINT(*-const-correctness): a visit may write
   visit(descent.weights, descent.checkpoint.best_epoch, descent.checkpoint.best_loss, state.weights,
-        state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step);
+        state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step, state.age, state.average);
 }
 
 /// Runs the starts, side by side if there are enough of them, and keeps only the best one's weights.
@@ -75,7 +77,7 @@ class Starts {
     if (weights.empty()) weights = result_.model.network.random_weights(checkpoint.recipe.seed, start);
     try {
       transfer(emulator.grid(), weights);
-      Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start);
+      Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start, [&](const auto& so_far) { save_if_due(so_far); });
       transfer(emulator.grid(), descent.weights);
       const std::scoped_lock lock(mutex_);
       if (descent.result.ending == Ending::interrupted) interrupted_ = true;
@@ -90,9 +92,20 @@ class Starts {
     ledger_.add(emulator.ledger(), 1);
   }
 
+  void save_if_due(const std::function<Descent()>& so_far) {
+    if (!options_.save) return;
+    const std::scoped_lock lock(mutex_);
+    if (Clock::now() - last_saved_ < options_.save_every) return;
+    Descent descent = best_ ? *best_ : so_far();
+    Model model = result_.model;
+    model.weights = std::move(descent.weights);
+    options_.save(model, descent.checkpoint);
+    last_saved_ = Clock::now();
+  }
+
   /// The number of the start breaks ties, so the order in which threads finish does not.
   void keep_if_best(Index start, Descent descent) {
-    const auto standing = [&](Index i) { return std::pair{begun_[i].validation.value_or(Score{}).loss, i}; };
+    const auto standing = [&](Index i) { return std::pair{begun_[i].validation.value_or(begun_[i].training).loss, i}; };
     if (!best_ || standing(start) < standing(best_start_)) {
       best_ = std::move(descent);
       best_start_ = start;
@@ -136,6 +149,7 @@ class Starts {
   // NOLINTEND(*-ref-data-members)
   std::atomic<bool> interrupted_ = false;
   std::mutex mutex_;
+  Clock::time_point last_saved_ = Clock::now();
   std::map<Index, StartResult> begun_;
   Ledger ledger_;
   std::optional<Descent> best_;

@@ -1,5 +1,7 @@
 #include <dapsim/mlp/trainer.hpp>
 
+#include <bit>
+
 #include <fmt/format.h>
 
 #include <dapsim/mlp/random.hpp>
@@ -52,13 +54,12 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
   Passes scoring(counter, network, recipe.kernel);
   scoring.net_inputs(weights, shapes_of(patterns));
   scoring.loss(criterion, shapes_of(patterns));
-  if (compares_gradients(recipe.optimiser)) {
+  if (compares_gradients(recipe.optimiser) || recipe.decay_by_loss > 0)
     passes.gradient_and_loss(weights, criterion, shapes_of(size), gradient);
-    dot(counter, weights, weights);
-  }
+  if (compares_gradients(recipe.optimiser)) dot(counter, weights, weights);
 
   const OptimiserRule& rule = rule_of(recipe.optimiser);
-  Index kept = checked_product(bits_for(grid, weights), 1 + rule.state_vectors + rule.scratch_vectors);
+  Index kept = checked_product(bits_for(grid, weights), (recipe.averages ? 2 : 1) + rule.state_vectors + rule.scratch_vectors);
   std::vector<Index> rows{network.inputs(), network.outputs(), network.outputs()};
   if (size < patterns) {
     kept = checked_sum(kept, grid.bits_for(network.inputs(), size));
@@ -89,6 +90,8 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
       state_.step >= steps_per_epoch()) {
     throw InputError("the saved state of training belongs to another optimiser or data set");
   }
+  if (!recipe.averages) state_.average = {};
+  if (recipe.averages && state_.average.empty()) state_.average = state_.weights;
   scratch_.assign(rule.scratch_vectors, zeros);
   z_ = emulator.matrix(network.outputs(), set.inputs.cols);
   if (shuffles()) {
@@ -118,8 +121,20 @@ Batch Trainer::next_batch() {
   return {inputs, targets, block.of(z_.view())};
 }
 
+// A mean that took in every step would move by less than real24 can hold, so it takes fewer as they mount up.
+void Trainer::update_average() {
+  constexpr Index memory = 8;  // it spans about this part of the steps
+  const Index spacing = std::max<Index>(1, std::bit_floor(state_.age / (16 * memory)));
+  if (state_.age % spacing != 0) return;
+  const float share = std::min(1.0F, static_cast<float>(memory * spacing) / static_cast<float>(state_.age));
+  const auto scope = emulator_->scope("update");
+  emulator_->run(average_cost_, 0, [&] {
+    map_each(*emulator_, fn::Approach{share}, state_.average, state_.average, state_.weights);
+  });
+}
+
 bool Trainer::step() {
-  const float rate = recipe_.rate_in_epoch(state_.epoch);
+  const float rate = recipe_.rate_in_epoch(state_.epoch - state_.schedule_start);
   const host::FloatMode mode(emulator_->options().format);  // once, rather than in each pass
   try {
     Batch batch = next_batch();
@@ -127,7 +142,9 @@ bool Trainer::step() {
     Objective objective(*emulator_, passes_, plan_, criterion_, batch);
     rule_of(recipe_.optimiser)
         .step({*emulator_, objective, state_.weights, state_.optimiser, scratch_, update_cost_, rate,
-               recipe_.momentum, recipe_.weight_decay, !shuffles() && !batch.noise});
+               recipe_.momentum, recipe_.weight_decay, !shuffles() && !batch.noise, recipe_.decay_by_loss, state_.age});
+    ++state_.age;
+    if (recipe_.averages) update_average();
     evaluations_ += objective.evaluations();
     seen_loss_ = shuffles() ? std::nullopt : objective.loss_if_known();
   } catch (const OverflowError&) {

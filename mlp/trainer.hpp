@@ -25,7 +25,12 @@ struct TrainingState {
   OptimiserState optimiser{};  ///< empty to begin afresh
   Index epoch = 0;             ///< epochs finished
   Index step = 0;              ///< steps finished since
+  Index age = 0;               ///< steps since the optimiser began afresh
+  Bundle average{};            ///< of the weights over those steps, if the recipe keeps one
+  Index schedule_start = 0;    ///< the epoch from which the schedule counts
 
+  /// What the model should have.
+  const Bundle& result() const { return average.empty() ? weights : average; }
   bool operator==(const TrainingState&) const = default;
 };
 
@@ -61,6 +66,7 @@ class Trainer {
  private:
   bool shuffles() const { return batch_size_ < set_.patterns(); }
   Batch next_batch();
+  void update_average();
 
   Emulator* emulator_;
   Recipe recipe_;
@@ -77,7 +83,7 @@ class Trainer {
   Index first_seen_ = 0;
   Index evaluations_ = 0;
   std::optional<float> seen_loss_;
-  Counted gather_cost_, update_cost_;
+  Counted gather_cost_, update_cost_, average_cost_;
 };
 
 }  // namespace dapsim

@@ -9,38 +9,33 @@ namespace dapsim {
 namespace {
 
 /// Moves the validation patterns to the end of the set, and returns how many are left to train on.
-Index hold_out(Dataset& data, const Checkpoint& checkpoint, const RunOptions& options) {
-  const double share = checkpoint.validation_share;
-  check_validation_share(share);
-  if (share == 0) {
-    if (options.starts > 1 || checkpoint.patience > 0)
-      throw InputError("restarts and early stopping need a validation share above 0");
-    return data.patterns();
-  }
-  const Index held = std::max<Index>(1, static_cast<Index>(share * static_cast<double>(data.patterns())));
-  if (held >= data.patterns())
-    throw InputError(fmt::format("{} patterns are too few to hold any out for validation", data.patterns()));
+Index hold_out(Dataset& data, const Checkpoint& checkpoint) {
+  check_validation_share(checkpoint.validation_share);
+  const auto held = static_cast<Index>(checkpoint.validation_share * static_cast<double>(data.patterns()));
   draw_to_end(data, held, checkpoint.recipe.seed);
   return data.patterns() - held;
 }
 
-/// The optimiser's memory of gradients and losses holds only for the patterns that made it.
+/// The optimiser's memory of gradients and losses holds only for the patterns that made it. So does a
+/// rate that has fallen, which would leave new patterns unlearnt.
 void forget_if_data_differ(Checkpoint& checkpoint, const Model& model, const Dataset& data) {
   const std::uint64_t now = fingerprint(data);
   if (std::exchange(checkpoint.data_fingerprint, now) == now) return;
-  checkpoint.state = {.weights = model.weights, .epoch = checkpoint.state.epoch};
+  checkpoint.state = {.weights = model.weights, .epoch = checkpoint.state.epoch, .schedule_start = checkpoint.state.epoch};
   checkpoint.best_epoch = 0;
 }
 
-void scale(Emulator& emulator, Model& model, Dataset& data, Index training_patterns, bool fit) {
-  if (fit) {
-    model.input_scaling = fit_scaling(emulator, data.inputs.view().col_range(0, training_patterns), 0,
-                                      model.network.input_image().value_or(ImageShape{}).pixels());
-    // A bounded output could not reach standardised targets, so those are left as they are.
-    if (data.classes.empty() && model.network.output_activation() == Activation::linear) {
-      model.target_scaling = fit_scaling(emulator, data.targets.view().col_range(0, training_patterns), 1);
-    }
-  }
+void fit_scalings(Emulator& emulator, Model& model, Patterns set, bool has_classes) {
+  // Where targets run wild too, wild inputs are likely to be real, and to be what explains them.
+  const bool real = !has_classes && fit_scaling(emulator, set.targets, 1, 1, Wild::bound).has_bounds();
+  const Index pixels = model.network.input_image().value_or(ImageShape{}).pixels();
+  model.input_scaling = fit_scaling(emulator, set.inputs, 0, pixels, real ? Wild::keep : Wild::bound);
+  // A bounded output could not reach standardised targets, so those are left as they are.
+  if (!has_classes && model.network.output_activation() == Activation::linear)
+    model.target_scaling = fit_scaling(emulator, set.targets, 1);
+}
+
+void scale(Emulator& emulator, const Model& model, Dataset& data) {
   if (!model.input_scaling.empty()) model.input_scaling.apply(emulator, data.inputs, data.inputs);
   if (!model.target_scaling.empty()) model.target_scaling.apply(emulator, data.targets, data.targets);
 }
@@ -66,6 +61,7 @@ void change_recipe(Checkpoint& checkpoint, const Recipe& recipe) {
   if (old.optimiser != recipe.optimiser || old.loss != recipe.loss || old.batch != recipe.batch ||
       old.weight_decay != recipe.weight_decay) {
     checkpoint.state.optimiser = {};
+    checkpoint.state.age = 0;
   }
 }
 
@@ -81,7 +77,8 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   checked_patterns(model.network, {data.inputs, data.targets});
   Emulator emulator(machine, emulator_options);
   checkpoint.format = emulator_options.format;
-  const Index patterns = hold_out(data, checkpoint, options);
+  checkpoint.side = machine.side;
+  const Index patterns = hold_out(data, checkpoint);
   forget_if_data_differ(checkpoint, model, data);
   checkpoint.recipe.check(patterns);
   const bool shares_patterns = options.ranks != nullptr && options.starts == 1;
@@ -91,12 +88,13 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);
 
   plan.load(emulator.grid());
-  scale(emulator, model, data, patterns, is_new && options.scale);
   model.classes = data.classes;
   const auto part = [&](Index first, Index count) {
     return Patterns{data.inputs.view().col_range(first, count), data.targets.view().col_range(first, count)};
   };
   Split split{part(0, patterns), part(patterns, data.patterns() - patterns), !data.classes.empty()};
+  if (is_new && options.scale) fit_scalings(emulator, model, split.training, split.has_classes);
+  scale(emulator, model, data);
   if (shares_patterns)
     split =
         keep_portion(*options.ranks, data, split, Passes(emulator, model.network, checkpoint.recipe.kernel));

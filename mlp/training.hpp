@@ -1,6 +1,8 @@
 // A whole run of training: scaling, a validation split, stopping rules and many starts.
 #pragma once
 
+#include <chrono>
+
 #include <dapsim/mlp/dataset.hpp>
 #include <dapsim/mlp/model.hpp>
 #include <dapsim/mlp/trainer.hpp>
@@ -12,12 +14,15 @@ struct Checkpoint {
   Recipe recipe;
   Format format = Format::real24;
   double validation_share = 0;
-  /// If not 0: stop after this many epochs with no better validation loss, and keep the best.
+  /// If not 0: stop after this many epochs with no better loss, and keep the best. The loss is that of the
+  /// validation patterns, or of the training patterns if none are held out.
   Index patience = 0;
   TrainingState state{};  ///< no weights: start from the model's, or from random ones if it has none
   Index best_epoch = 0;   ///< with patience, the epoch whose weights the model has
-  float best_loss = 0;    ///< and their validation loss
+  float best_loss = 0;    ///< and their loss
   std::uint64_t data_fingerprint = 0;  ///< of the set that the optimiser's state belongs to
+  std::string machine{};  ///< the text of its file, if known
+  Index side = 0;         ///< of the grid, if known
 
   bool operator==(const Checkpoint&) const = default;
 };
@@ -52,6 +57,10 @@ struct RunOptions {
   /// Several processes that make the same call. They divide the starts or, if there is one, the patterns of
   /// a full batch. Only rank 0's result is whole.
   Ranks* ranks = nullptr;
+  /// Given a model that can be resumed, each time that `save_every` has passed: the best start that has
+  /// finished, or else the one in hand. From any thread, but one at a time.
+  std::function<void(const Model&, const Checkpoint&)> save{};
+  std::chrono::duration<double> save_every = std::chrono::minutes(1);
 };
 
 enum class Ending : std::uint8_t { epochs, target_loss, early_stop, interrupted, diverged };
@@ -79,7 +88,7 @@ struct TrainingResult {
   Model model;
   Checkpoint checkpoint;
   std::vector<StartResult> starts;  ///< those that were begun
-  Index best_start = 0;             ///< by validation loss
+  Index best_start = 0;             ///< by validation loss, or else by training loss
   Index training_patterns = 0;
   MemoryPlan memory;
   Ledger ledger;  ///< of every start

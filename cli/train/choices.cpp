@@ -9,8 +9,6 @@
 namespace dapsim::cli {
 namespace {
 
-constexpr double default_validation_share = 0.1;
-
 Loss usual_loss(const Network& network, const Dataset& data) {
   const Activation output = network.output_activation();
   const bool probabilities = output == Activation::softmax || output == Activation::sigmoid;
@@ -32,6 +30,7 @@ Choices::Choices(const Arguments& arguments) : arguments_(&arguments), batch_(ba
   if (const auto text = arguments.text("schedule")) schedule_ = parse_schedule(*text);
   if (const auto text = arguments.text("validation")) validation_share_ = parse_number("--validation", *text);
   check_validation_share(validation_share_.value_or(0));
+  if (save_every_.value_or(0) < 0) throw InputError("--checkpoint-every must be 0 or more");
   // Only cg may have a rate of 0, and a resumed model may be using it.
   Recipe{.optimiser = optimiser_.value_or(arguments.has("resume") ? Optimiser::cg : Optimiser::backprop),
          .learning_rate = learning_rate_.value_or(1),
@@ -49,14 +48,21 @@ Activation Choices::output_activation(const Dataset& data) const {
   return loss_ == Loss::squared || data.targets.rows() == 1 ? Activation::sigmoid : Activation::softmax;
 }
 
-Recipe Choices::recipe(const Network& network, const Dataset& data, const Recipe* saved) const {
+Optimiser Choices::new_optimiser(const Network& network) const {
   const bool has_rate = learning_rate_ || momentum_ || schedule_;
-  const Optimiser usual =
-      has_rate ? Optimiser::backprop : default_optimiser(batch_, network, data.patterns());
-  const Optimiser optimiser = optimiser_.value_or(saved != nullptr ? saved->optimiser : usual);
+  return optimiser_.value_or(has_rate ? Optimiser::backprop : default_optimiser(batch_, network));
+}
+
+Network Choices::network(const std::string& layers, const Dataset& data) const {
+  const auto hidden = hidden_ ? hidden_ : default_hidden_activation(new_optimiser(parse_network(layers)));
+  return parse_network(layers, hidden, output_activation(data));
+}
+
+Recipe Choices::recipe(const Network& network, const Dataset& data, const Recipe* saved) const {
+  const Optimiser optimiser = saved != nullptr ? optimiser_.value_or(saved->optimiser) : new_optimiser(network);
   const Loss loss = loss_.value_or(saved != nullptr ? saved->loss : usual_loss(network, data));
   Recipe recipe = default_recipe(optimiser, batch_, loss, network, data.patterns());
-  if (learning_rate_) recipe.schedule = {};
+  if (learning_rate_ && optimiser != Optimiser::adam) recipe.averages = false;
   if (saved != nullptr && saved->optimiser == optimiser && saved->loss == loss &&
       batch_.value_or(saved->batch) == saved->batch)
     recipe = *saved;
@@ -64,7 +70,11 @@ Recipe Choices::recipe(const Network& network, const Dataset& data, const Recipe
     recipe.seed = saved->seed;
     recipe.kernel = saved->kernel;
     recipe.augmentation = saved->augmentation;
-    if (saved->loss == loss) recipe.weight_decay = saved->weight_decay;
+    // Adam's decay has two parts, which mean something only together.
+    if (saved->loss == loss && (saved->optimiser == Optimiser::adam) == (optimiser == Optimiser::adam)) {
+      recipe.weight_decay = saved->weight_decay;
+      recipe.decay_by_loss = saved->decay_by_loss;
+    }
   }
   if (optimiser == Optimiser::cg && recipe.batch == whole_set)
     arguments_->refuse({"learning-rate"},
@@ -75,7 +85,9 @@ Recipe Choices::recipe(const Network& network, const Dataset& data, const Recipe
   recipe.learning_rate = learning_rate_.value_or(recipe.learning_rate);
   recipe.momentum = momentum_.value_or(recipe.momentum);
   recipe.weight_decay = weight_decay_.value_or(recipe.weight_decay);
+  if (weight_decay_) recipe.decay_by_loss = 0;
   recipe.schedule = schedule_.value_or(recipe.schedule);
+  if (schedule_) recipe.averages = false;
   recipe.augmentation.crop = crop_.value_or(recipe.augmentation.crop);
   recipe.augmentation.flip = recipe.augmentation.flip || arguments_->has("flip");
   return recipe;
@@ -86,10 +98,11 @@ void Choices::plan_run(const Network& network, Index patterns, Checkpoint& check
   run.epochs = epochs_.value_or(default_epochs(checkpoint.recipe, network, patterns));
   run.starts = restarts_.value_or(1);
   run.target_loss = target_loss_;
+  if (save_every_) run.save_every = std::chrono::duration<double>(*save_every_);
   run.scale = !arguments_->has("no-scaling");
   checkpoint.patience = patience_.value_or(checkpoint.patience);
   if (checkpoint.validation_share == 0 && (run.starts > 1 || checkpoint.patience > 0))
-    checkpoint.validation_share = default_validation_share;
+    checkpoint.validation_share = default_validation_share(patterns);
   checkpoint.validation_share = validation_share_.value_or(checkpoint.validation_share);
 }
 

@@ -14,14 +14,17 @@ class Choices {
  public:
   explicit Choices(const Arguments& arguments);
 
-  std::optional<Activation> hidden_activation() const { return hidden_; }
-  Activation output_activation(const Dataset& data) const;
+  /// A new network of these layers, with the activations that are chosen or suit the optimiser and the data.
+  Network network(const std::string& layers, const Dataset& data) const;
   /// The saved recipe, or else the default one, with whatever is chosen. `saved` may be null.
   Recipe recipe(const Network& network, const Dataset& data, const Recipe* saved) const;
   /// How long to run, from how many starts, and with what held out. `checkpoint` must have its recipe.
   void plan_run(const Network& network, Index patterns, Checkpoint& checkpoint, RunOptions& run) const;
 
  private:
+  Activation output_activation(const Dataset& data) const;
+  Optimiser new_optimiser(const Network& network) const;
+
   const Arguments* arguments_;
   std::optional<Activation> hidden_ = arguments_->choice<Activation>("activation");
   std::optional<Activation> output_ = arguments_->choice<Activation>("output-activation");
@@ -37,6 +40,7 @@ class Choices {
   std::optional<Index> restarts_ = arguments_->whole("restarts", 1, max_starts);
   std::optional<Index> patience_ = arguments_->whole("patience", 1);
   std::optional<float> target_loss_ = arguments_->number("target-loss");
+  std::optional<float> save_every_ = arguments_->number("checkpoint-every");
   std::optional<double> validation_share_;
 };
 

@@ -11,12 +11,13 @@
 #include <dapsim/io/place.hpp>
 #include <dapsim/io/text.hpp>
 #include <dapsim/mlp/cost.hpp>
+#include <dapsim/mlp/defaults.hpp>
 #include <dapsim/mlp/synthetic_digits.hpp>
+#include <dapsim/simulator/machine_file.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-constexpr Index default_hidden_units = 64;
 constexpr Index default_synthetic_inputs = 64;
 constexpr Index synthetic_test_patterns = 2000;
 constexpr Index most_synthetic_test_values = max_units;
@@ -46,9 +47,9 @@ void start_new(const Arguments& arguments, const Choices& choices, const Setup& 
   }
   job.data = training_set(arguments, setup, options);
   job.model.network =
-      parse_network(sizes.value_or(fmt::format("{}:{}:{}", job.data.inputs.rows(), default_hidden_units,
+      choices.network(sizes.value_or(fmt::format("{}:{}:{}", job.data.inputs.rows(), default_hidden_units,
                                                job.data.targets.rows())),
-                    choices.hidden_activation(), choices.output_activation(job.data));
+                    job.data);
   job.checkpoint.recipe = choices.recipe(job.model.network, job.data, nullptr);
 }
 
@@ -83,6 +84,17 @@ void check_same_network(const Arguments& arguments, const Network& network) {
   }
 }
 
+void take_saved_machine(const Arguments& arguments, const Checkpoint& checkpoint, Setup& setup) {
+  const Index chosen_side = setup.machine.side;
+  if (!checkpoint.machine.empty()) {
+    setup.machine = parse_machine(checkpoint.machine, "the machine in " + arguments.all("resume").back());
+    setup.machine_file = checkpoint.machine;
+  }
+  if (checkpoint.side != 0) setup.machine.side = checkpoint.side;
+  if (arguments.has("grid")) setup.machine.side = chosen_side;
+  check_side(setup.machine.side);
+}
+
 void resume(const Arguments& arguments, const Choices& choices, Setup& setup, TrainingJob& job) {
   SavedModel saved = read_model(arguments.all("resume").back());
   job.model = std::move(saved.model);
@@ -99,6 +111,7 @@ void resume(const Arguments& arguments, const Choices& choices, Setup& setup, Tr
   }
   job.checkpoint = std::move(*saved.checkpoint);
   if (!arguments.has("format")) setup.emulator.format = job.checkpoint.format;
+  if (!arguments.has("machine")) take_saved_machine(arguments, job.checkpoint, setup);
   change_recipe(job.checkpoint, choices.recipe(job.model.network, job.data, &job.checkpoint.recipe));
 }
 
@@ -131,6 +144,7 @@ TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   TrainingJob job;
   arguments.has("resume") ? resume(arguments, choices, setup, job)
                           : start_new(arguments, choices, setup, job);
+  job.checkpoint.machine = setup.machine_file;
   job.model.classes = job.data.classes;
   if (job.model.columns.empty()) job.model.columns = job.data.columns;
   job.warnings = job.data.warnings;

@@ -61,33 +61,40 @@ Json settings(const Recipe& recipe) {
           {"learning_rate", recipe.learning_rate},
           {"momentum", recipe.momentum},
           {"weight_decay", recipe.weight_decay},
+          {"decay_by_loss", recipe.decay_by_loss},
+          {"averages", recipe.averages},
           {"schedule", {{"factor", recipe.schedule.factor}, {"every", recipe.schedule.every}}},
           {"crop", recipe.augmentation.crop},
           {"flip", recipe.augmentation.flip},
           {"seed", recipe.seed}};
 }
 
+void add_validation(const StartResult& start, Json& json) {
+  if (!start.validation) return;
+  json.update({{"validation_loss", start.validation->loss}, {"validation_accuracy", or_null(start.validation->accuracy)}});
+}
+
 std::string spread(const TrainingResult& result, Json& json) {
-  Table table("rrll", {"start", "epochs", "training", "validation", ""});
+  const bool validated = result.starts[result.best_start].validation.has_value();
+  Table table("rrll", {"start", "epochs", "training", validated ? "validation" : "", ""});
   std::vector<float> losses;
   for (Index i = 0; i < result.starts.size(); ++i) {
     const StartResult& start = result.starts[i];
     json.push_back({{"start", i + 1}, {"ending", name_of(start.ending)}, {"kept", i == result.best_start}});
-    if (!start.validation) {
+    if (start.ending == Ending::diverged) {
       table.add({std::to_string(i + 1), "", "diverged"});
       continue;
     }
-    losses.push_back(start.validation->loss);
+    losses.push_back(start.validation.value_or(start.training).loss);
     json.back().update({{"epochs", start.epochs},
-                        {"loss", start.training.loss},
-                        {"validation_loss", start.validation->loss},
-                        {"validation_accuracy", or_null(start.validation->accuracy)}});
+                        {"loss", start.training.loss}});
+    add_validation(start, json.back());
     table.add({std::to_string(i + 1), grouped(start.epochs), describe(start.training),
-               describe(*start.validation), i == result.best_start ? "kept" : ""});
+               start.validation ? describe(*start.validation) : "", i == result.best_start ? "kept" : ""});
   }
   std::ranges::sort(losses);
   const double median = (double{losses[losses.size() / 2]} + losses[(losses.size() - 1) / 2]) / 2;
-  return fmt::format("\n{}Validation loss: best {}, median {}, worst {}.\n", table.text(),
+  return fmt::format("\n{}{} loss: best {}, median {}, worst {}.\n", table.text(), validated ? "Validation" : "Training",
                      figure(losses.front()), figure(median), figure(losses.back()));
 }
 
@@ -121,11 +128,8 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
   table.add({"epochs", ending(result)});
   table.add({"training",
              fmt::format("{} on {} patterns", describe(best.training), grouped(result.training_patterns))});
-  if (best.validation) {
-    table.add({"validation", describe(*best.validation)});
-    out.json.update({{"validation_loss", best.validation->loss},
-                     {"validation_accuracy", or_null(best.validation->accuracy)}});
-  }
+  if (best.validation) table.add({"validation", describe(*best.validation)});
+  add_validation(best, out.json);
 
   Ledger ledger = result.ledger;
   std::string details = result.starts.size() > 1 ? spread(result, out.json["starts"]) : "";

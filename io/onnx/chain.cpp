@@ -128,6 +128,13 @@ void Chain::activate(Activation activation) {
 
 void Chain::apply(Arithmetic operation, Reals operands) {
   if (operation == Arithmetic::divide && std::ranges::count(operands, 0.0F) > 0) refuse("it divides by zero");
+  if (operation == Arithmetic::max || operation == Arithmetic::min) {
+    if (!as_written_ || steps_ != (operation == Arithmetic::max ? 0 : 1))
+      refuse("it is supported only as dapsim writes it, to bound the inputs");
+    (operation == Arithmetic::max ? low_ : high_) = column_of(operands);
+    ++steps_;
+    return;
+  }
   if (as_written_ && waits_at(waiting_.size() - 1, Arithmetic::add)) settle();  // Add ends an affine layer
   if (operation != Arithmetic::multiply || operands.front() != bipolar_slope) require_place_for_arithmetic();
   waiting_.push_back({operation, std::move(operands)});
@@ -202,7 +209,11 @@ Model Chain::finish() && {
   flatten();
   start_with_image();
   require_finite(input_scaling_.factor);
+  if (low_.rows() != high_.rows() || (low_.rows() > 0 && low_.rows() != input_scaling_.offset.rows()))
+    refuse("the bounds on its inputs must come as a pair, before their scaling");
   model.input_scaling = std::move(input_scaling_);
+  model.input_scaling.low = std::move(low_);
+  model.input_scaling.high = std::move(high_);
   for (Stage& stage : stages_) {
     require_finite(stage.weights);
     model.network.add(std::move(stage.layer), stage.activation);

@@ -16,7 +16,7 @@ inline Index filter_column(const Convolution& layer, Index i) {
   return i % taps * layer.in().channels + i / taps;
 }
 
-enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide };
+enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, max, min };
 
 /// Arithmetic with constants waits until the next layer or activation shows what it is: the scaling of the
 /// inputs, a part of the layer before it, or a layer of its own. Likewise the patterns are flattened, or
@@ -82,6 +82,7 @@ class Chain {
   std::vector<Waiting> waiting_;
   std::vector<Stage> stages_;
   Scaling input_scaling_;
+  Matrix low_, high_;
 };
 
 }  // namespace dapsim::onnx_io

@@ -7,7 +7,7 @@
 namespace dapsim {
 namespace {
 
-/// Where the weights that training goes on from are kept. They differ from the model's after early stopping.
+/// Where some weights that training goes on from are kept: they may be the model's own.
 enum class Kept : std::uint8_t { none, model, apart };
 
 }  // namespace
@@ -41,6 +41,15 @@ void for_each_entry(SomeCheckpoint& checkpoint, const Visit& visit) {
   visit("best_epoch", checkpoint.best_epoch);
   visit("best_loss", checkpoint.best_loss);
   visit("data_fingerprint", checkpoint.data_fingerprint);
+}
+
+/// Version 1 of the format has none of these, and their defaults are how it trained.
+template <class SomeCheckpoint, class Visit>
+void for_each_later_entry(SomeCheckpoint& checkpoint, const Visit& visit) {
+  visit("decay_by_loss", checkpoint.recipe.decay_by_loss);
+  visit("age", checkpoint.state.age);
+  visit("schedule_start", checkpoint.state.schedule_start);
+  visit("grid", checkpoint.side);
 }
 
 // Each entry is left out unless it is used.
@@ -118,6 +127,8 @@ OptimiserState read_optimiser(const onnx::ModelProto& proto, const Store& store,
 void check(const Checkpoint& checkpoint) {
   constexpr Index max_epoch = Index{1} << 62;  // so that counting on from it cannot wrap
   if (checkpoint.state.epoch > max_epoch) refuse("epoch {} is beyond any run", checkpoint.state.epoch);
+  if (checkpoint.state.age > max_epoch) refuse("step {} is beyond any run", checkpoint.state.age);
+  if (checkpoint.state.schedule_start > checkpoint.state.epoch) refuse("the schedule starts after the last epoch");
   if (checkpoint.best_epoch > checkpoint.state.epoch) refuse("the best epoch comes after the last");
   if (!std::isfinite(checkpoint.best_loss)) refuse("the best loss is not a number");
 }
@@ -125,37 +136,52 @@ void check(const Checkpoint& checkpoint) {
 }  // namespace
 
 void write_checkpoint(const Checkpoint& checkpoint, const Model& model, onnx::ModelProto& proto) {
-  const Bundle& weights = checkpoint.state.weights;
   const auto& [vectors, numbers] = checkpoint.state.optimiser;
-  Kept kept = weights == model.weights ? Kept::model : Kept::apart;
-  if (weights.empty()) kept = Kept::none;
-  for_each_entry(checkpoint, [&](std::string_view key, auto value) { write_entry(proto, key, value); });
+  const auto write = [&](std::string_view key, auto value) { write_entry(proto, key, value); };
+  for_each_entry(checkpoint, write);
+  for_each_later_entry(checkpoint, write);
+  write("averages", checkpoint.recipe.averages ? 1 : 0);
+  if (!checkpoint.machine.empty()) add_entry(proto, "machine", checkpoint.machine);
   write_augmentation(checkpoint.recipe.augmentation, proto);
-  write_entry(proto, "training_weights", kept);
   write_entry(proto, "optimizer_vectors", vectors.size());
   write_entry(proto, "optimizer_numbers", numbers.size());
 
   // Not among the graph's own initializers, where ONNX Runtime warns of each that is unused.
   onnx::GraphProto& store = *proto.add_training_info()->mutable_algorithm();
   store.set_name("dapsim.checkpoint");
-  if (kept == Kept::apart) write_bundle(store, "weights", weights);
+  const auto keep = [&](std::string_view name, const Bundle& bundle) {
+    const Kept place = bundle == model.weights ? Kept::model : Kept::apart;
+    write(fmt::format("training_{}", name), bundle.empty() ? Kept::none : place);
+    if (place == Kept::apart) write_bundle(store, name, bundle);
+  };
+  keep("weights", checkpoint.state.weights);
+  keep("average", checkpoint.state.average);
   for (Index i = 0; i < vectors.size(); ++i) write_bundle(store, vector_name(i), vectors[i]);
   write_matrix(store, "numbers", {numbers.data(), numbers.size(), 1, 1, 1});
 }
 
 std::optional<Checkpoint> read_checkpoint(const onnx::ModelProto& proto, const Model& model,
-                                          TensorReader& tensors) try {
+                                          TensorReader& tensors, Index version) try {
   if (proto.training_info().empty() && !find_entry(proto, "optimizer")) return std::nullopt;
   Checkpoint checkpoint;
-  for_each_entry(checkpoint,
-                 [&]<class T>(std::string_view key, T& value) { value = read_entry<T>(proto, key); });
+  const auto read = [&]<class T>(std::string_view key, T& value) { value = read_entry<T>(proto, key); };
+  for_each_entry(checkpoint, read);
+  if (version > 1) {
+    for_each_later_entry(checkpoint, read);
+    checkpoint.recipe.averages = read_entry<Index>(proto, "averages") != 0;
+    checkpoint.machine = find_entry(proto, "machine").value_or("");
+  }
   checkpoint.recipe.augmentation = read_augmentation(proto);
   check(checkpoint);
 
   const Store store(proto, tensors);
-  const auto kept = read_entry<Kept>(proto, "training_weights");
-  if (kept == Kept::model) checkpoint.state.weights = model.weights;
-  if (kept == Kept::apart) checkpoint.state.weights = store.bundle("weights", model.weights);
+  const auto kept = [&](std::string_view name) {
+    const auto place = read_entry<Kept>(proto, fmt::format("training_{}", name));
+    if (place == Kept::none) return Bundle{};
+    return place == Kept::model ? model.weights : store.bundle(name, model.weights);
+  };
+  checkpoint.state.weights = kept("weights");
+  if (version > 1) checkpoint.state.average = kept("average");
   checkpoint.state.optimiser = read_optimiser(proto, store, model.weights);
   return checkpoint;
 } catch (const InputError& error) {

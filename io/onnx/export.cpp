@@ -219,6 +219,10 @@ void export_graph(const Model& model, onnx::ModelProto& proto) {
   Writer writer(graph);
   if (!model.input_scaling.empty()) {
     writer.begin("input_scaling");
+    if (model.input_scaling.has_bounds()) {
+      writer.add("Max", {{"low", input, model.input_scaling.low}});
+      writer.add("Min", {{"high", input, model.input_scaling.high}});
+    }
     writer.add("Sub", {{"offset", input, model.input_scaling.offset}});
     writer.add("Mul", {{"factor", input, model.input_scaling.factor}});
   }

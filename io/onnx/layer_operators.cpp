@@ -189,6 +189,8 @@ std::vector<Operator> layer_operators() {
       {"Gemm", dense, 3, {"alpha", "beta", "broadcast", "transA", "transB"}},
       {"LogSoftmax", log_softmax, 1, {"axis"}},
       {"MatMul", dense, 2},
+      {"Max", arithmetic<Arithmetic::max>, 2},
+      {"Min", arithmetic<Arithmetic::min>, 2},
       {"Mul", arithmetic<Arithmetic::multiply>, 2, {"broadcast"}},
       {"Relu", activate<Activation::relu>},
       {"Sigmoid", activate<Activation::sigmoid>},

@@ -17,20 +17,22 @@ namespace onnx_io {
 namespace {
 
 /// Raised only when an older release would misread a file. Every earlier version stays readable.
-constexpr Index format_version = 1;
+constexpr Index format_version = 2;
 
-bool is_ours(const onnx::ModelProto& proto) {
+/// 0 for another program's file.
+Index version_of(const onnx::ModelProto& proto) {
   if (!find_entry(proto, "format_version")) {
     // The version is written last, and a file that is cut between two entries is still a valid message.
     if (proto.producer_name() == "dapsim") refuse("its format version is missing, so it may be cut short");
-    return false;
+    return 0;
   }
   const auto version = read_entry<Index>(proto, "format_version");
+  if (version == 0) refuse("its format version cannot be 0");
   if (version > format_version) {
     refuse("a newer dapsim wrote it, in format {}; this one reads up to format {}, so upgrade it", version,
            format_version);
   }
-  return true;
+  return version;
 }
 
 void check_class_count(Index classes, Index outputs) {
@@ -40,7 +42,8 @@ void check_class_count(Index classes, Index outputs) {
 }
 
 SavedModel from_proto(const onnx::ModelProto& proto, const std::filesystem::path& folder) {
-  const bool ours = is_ours(proto);
+  const Index version = version_of(proto);
+  const bool ours = version > 0;
   TensorReader tensors(folder);
   SavedModel saved{import_graph(proto, tensors, ours), {}};
   if (const auto classes = find_entry(proto, "classes")) {
@@ -49,7 +52,7 @@ SavedModel from_proto(const onnx::ModelProto& proto, const std::filesystem::path
     saved.model.classes = split_names(*classes);
   }
   saved.model.columns = read_columns(proto, saved.model.network.inputs());
-  if (ours) saved.checkpoint = read_checkpoint(proto, saved.model, tensors);
+  if (ours) saved.checkpoint = read_checkpoint(proto, saved.model, tensors, version);
   return saved;
 }
 

@@ -1,4 +1,4 @@
-// Exponentials and logarithms, composed of primitives. V is a Sheet, or a host vector that acts like one.
+// Exponentials, logarithms and roots, composed of primitives. V is a Sheet, or a host vector that acts like one.
 // The polynomials are minimax fits, each just long enough for its format.
 // They are inlined by force: a call in the middle of a host loop would empty its registers.
 #pragma once
@@ -69,6 +69,18 @@ template <class V>
 [[gnu::always_inline]] inline V logarithm(const V& x) {
   const V power = exponent(x);
   return multiply_add(power, ln_2, log_one_plus(scale(x, -power) - 1.0F));
+}
+
+/// 1/√x for x > 0. A parabola is within 3% of it on [1, 4), and each of Newton's steps squares the error.
+template <class V>
+[[gnu::always_inline]] inline V inverse_root(const V& x) {
+  const V power = -floor(exponent(x) * 0.5F);
+  const V fraction = scale(x, power + power);
+  const V less_half = fraction * -0.5F;
+  V root = polynomial(fraction, 0.0476F, -0.3917F, 1.3143F);
+  for (int step = format_of(x) == Format::real24 ? 2 : 3; step > 0; --step)
+    root = root * multiply_add(less_half * root, root, 1.5F);
+  return scale(root, power);
 }
 
 }  // namespace dapsim::fn

@@ -1,7 +1,7 @@
 // Rules that change a weight w, given the gradient g of the loss. Weight decay adds decay·w to g.
 #pragma once
 
-#include <array>
+#include <dapsim/kernels/functions/elementary.hpp>
 
 namespace dapsim::fn {
 
@@ -14,6 +14,32 @@ struct Momentum {
   std::array<V, 2> operator()(const V& w, const V& v, const V& g) const {
     const V velocity = multiply_add(v, momentum, multiply_add(w, decay, g));
     return {multiply_add(velocity, -rate, w), velocity};
+  }
+};
+
+/// Adam (Kingma and Ba, 2015): m and v are moving means of g and g², and w = w - rate·m / √(v + ε²).
+/// They begin at zero, and the rate must allow for that.
+struct Adam {
+  static constexpr float m_share = 0.1F;    ///< 1 - β₁
+  static constexpr float v_share = 0.001F;  ///< 1 - β₂
+  float rate = 0;
+  float decay = 0;
+  template <class V>
+  std::array<V, 3> operator()(const V& w, const V& m, const V& v, const V& g) const {
+    const V slope = multiply_add(w, decay, g);
+    const V mean = multiply_add(slope - m, m_share, m);
+    const V square = multiply_add(multiply_add(slope, slope, -v), v_share, v);
+    const V direction = mean * inverse_root(square + 1e-16F);
+    return {multiply_add(direction, -rate, w), mean, square};
+  }
+};
+
+/// Moves a mean by `share` of the way to w.
+struct Approach {
+  float share = 1;
+  template <class V>
+  V operator()(const V& mean, const V& w) const {
+    return multiply_add(w - mean, share, mean);
   }
 };
 
