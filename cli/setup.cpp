@@ -15,7 +15,8 @@ Setup::Setup(const Arguments& arguments, Kernel chosen)
       emulator{.format = arguments.choice<Format>("format").value_or(Format::real24),
                .engine = arguments.choice<Engine>("engine").value_or(Engine::fast),
                .threads = arguments.whole("threads", 1).value_or(0),
-               .word_bits = arguments.whole("bits", 1).value_or(0)},
+               .word_bits = arguments.whole("bits", 1).value_or(0),
+               .summation = arguments.choice<Summation>("sum").value_or(Summation::pairwise)},
       kernel(chosen),
       seed(arguments.whole("seed").value_or(1)) {
   machine.side = arguments.whole("grid", 2, max_side).value_or(machine.side);

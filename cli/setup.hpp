@@ -19,6 +19,9 @@ inline constexpr Option format{"format", "NAME", "real24 or float32 (real24)", n
 inline constexpr Option kernel{"kernel", "NAME",
                                "the matrix product: outer, blocked, scalar, inner, systolic or auto (outer)",
                                product_kernels};
+inline constexpr Option sum{"sum", "HOW",
+                            "for products of over 1,024 terms: pairwise in runs, or single (pairwise)",
+                            names<Summation>};
 inline constexpr Option engine{"engine", "NAME",
                                "how the host finds the values: fast, step, bit for microcode, or gpu (fast)",
                                std::span(names<Engine>).subspan(1)};

@@ -37,7 +37,7 @@ class Backend {
                    std::span<const View> inputs) = 0;
   virtual void reduce_rows(Reduction reduction, View a, MutableView result) = 0;
   virtual void gather_columns(View a, std::span<const Index> picks, MutableView result) = 0;
-  virtual void gather_windows(const Gather& gather, View a, MutableView result) = 0;
+  virtual void gather_windows(const Gather& gather, Range used, View a, MutableView result) = 0;
 };
 
 /// Register-blocked loops on the host's cores, in the grid's format and instruction set.

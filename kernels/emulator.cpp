@@ -4,11 +4,32 @@
 #include <fmt/format.h>
 
 #include <dapsim/kernels/gpu/gpu.hpp>
+#include <dapsim/kernels/runs.hpp>
 #include <dapsim/kernels/shapes.hpp>
 #include <dapsim/kernels/transpose.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
 namespace dapsim {
+namespace {
+
+/// The values of a long product that has been paid for. A backend is quickest on the whole result at once.
+void multiply_in_runs(Emulator& emulator, Backend& backend, Index length, Index partial_sums, View a, View b,
+                      MutableView c, const Epilogue& epilogue) {
+  const auto paid = emulator.grid().meter().pause();
+  const auto run = [&](Range k, MutableView sum) {
+    backend.multiply(a.col_range(k.first, k.count), b.row_range(k.first, k.count), sum, partial_sums, {});
+  };
+  const auto apply = [&](const Function& function, MutableView sum, View operand) {
+    const std::array<View, 2> inputs{sum, operand};
+    backend.map(function, {&sum, 1}, std::span(inputs).first(operand.empty() ? 1 : 2));
+  };
+  const auto add = [&](MutableView sum, View more) { apply(fn::Add{}, sum, more); };
+  sum_in_runs(emulator, {0, a.cols}, length, c, {run, add});
+  if (!epilogue.bias.empty()) add(c, epilogue.bias);
+  if (epilogue.then) apply(*epilogue.then, c, epilogue.operand);
+}
+
+}  // namespace
 
 Emulator::Emulator(const Machine& machine, const EmulatorOptions& options)
     : options_(options),
@@ -51,11 +72,15 @@ void Emulator::multiply(Kernel kernel, const View& a, const View& b, const Mutab
   if (kernel == Kernel::automatic) kernel = resolve(kernel, a, b, c, epilogue);
   if (kernel != Kernel::scalar && (b.spread || c.spread))
     throw InputError("only the scalar kernel takes a spread matrix");
-  const auto program = [&] { run_product(grid_, kernel, a, b, c, epilogue); };
+  const auto program = [&] { run_product(*this, kernel, a, b, c, epilogue); };
   const std::optional<Index> partial_sums = partial_sums_of(kernel, grid_.side());
   const host::FloatMode mode(options_.format);
   if (!partial_sums) return program();
-  dispatch(program, [&](Backend& backend) { backend.multiply(a, b, c, *partial_sums, epilogue); });
+  dispatch(program, [&](Backend& backend) {
+    const Index length = run_length(options_.summation, *partial_sums);
+    if (a.cols <= length) return backend.multiply(a, b, c, *partial_sums, epilogue);
+    multiply_in_runs(*this, backend, length, *partial_sums, a, b, c, epilogue);
+  });
 }
 
 Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
@@ -67,7 +92,7 @@ Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epi
                        epilogue.then ? epilogue.then->index() : std::variant_npos};
   const auto known = cheapest_.find(key);
   return known != cheapest_.end() ? known->second
-                                  : cheapest_[key] = cheapest_kernel(grid_, a, b, c, epilogue);
+                                  : cheapest_[key] = cheapest_kernel(*this, a, b, c, epilogue);
 }
 
 void Emulator::map(const Function& function, std::initializer_list<MutableView> outputs,
@@ -94,8 +119,14 @@ void Emulator::gather_columns(View a, std::span<const Index> picks, MutableView 
 
 void Emulator::gather_windows(const Gather& gather, View a, MutableView result) {
   if (checks_shapes()) check_windows(gather, a, result);
-  dispatch([&] { dapsim::gather_windows(grid_, gather, a, result); },
-           [&](Backend& backend) { backend.gather_windows(gather, a, result); });
+  const auto run = [&](Range taps, MutableView into) {
+    dispatch([&] { dapsim::gather_windows(grid_, gather, taps, a, into); },
+             [&](Backend& backend) { backend.gather_windows(gather, taps, a, into); });
+  };
+  const Range all{0, gather.windows.taps()};
+  if (gather.taps != Taps::summed) return run(all, result);
+  const auto add = [&](MutableView sum, View more) { map(fn::Add{}, {sum}, {sum, more}); };
+  sum_in_runs(*this, all, run_length(options_.summation), result, {std::cref(run), add});
 }
 
 void Emulator::transpose(View a, MutableView result) {

@@ -24,10 +24,11 @@ inline constexpr auto names<Engine> =
 struct EmulatorOptions {
   Format format = Format::real24;
   Engine engine = Engine::fast;
-  Index threads = 0;      ///< 0 for every core
+  Index threads = 0;      ///< 0 for every core that the process may use
   Index word_bits = 0;    ///< prices words of another length; 0 for the format's own
   Isa isa = Isa::avx512;  ///< the most that the host may use
   std::string device{};   ///< for the gpu engine: its number or part of its name; empty for the first
+  Summation summation = Summation::pairwise;
 };
 
 /// Remembers what a piece of program costs on one emulator, for each size that it has run at.

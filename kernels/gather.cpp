@@ -10,17 +10,17 @@ void gather_columns(Grid& grid, const Tiles& a, std::span<const Index> picks, co
   });
 }
 
-void gather_windows(Grid& grid, const Gather& gather, View a, MutableView result) {
+void gather_windows(Grid& grid, const Gather& gather, Range used, View a, MutableView result) {
   const Tiles source(grid, a);
   const Sheet padding = grid.constant(gather.padding);
   const auto tap_of = [&](Index column, Index tap, Index i) {
-    const std::optional<Index> from = gather.windows.source(gather.first + column, tap);
+    const std::optional<Index> from = gather.windows.source(gather.first + column, used.first + tap);
     return from ? source.col(*from, i) : extract(padding, Line::column, 0);
   };
 
   if (gather.taps == Taps::stacked) {
     grid.for_each_part(a.rows, [&](Index i) {
-      grid.repeat(gather.windows.taps(), [&](Index tap) {
+      grid.repeat(used.count, [&](Index tap) {
         const OutputTiles storey(grid, result.row_range(tap * a.rows, a.rows));
         grid.repeat(result.cols, [&](Index column) { storey.set_col(column, i, tap_of(column, tap, i)); });
       });
@@ -39,7 +39,7 @@ void gather_windows(Grid& grid, const Gather& gather, View a, MutableView result
       return sheet;
     };
     Sheet total = collect(0);
-    grid.repeat(gather.windows.taps() - 1, [&](Index tap) {
+    grid.repeat(used.count - 1, [&](Index tap) {
       total = gather.taps == Taps::summed ? total + collect(tap + 1) : max(total, collect(tap + 1));
     });
     target.set_sheet(i, j, total);

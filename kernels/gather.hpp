@@ -19,6 +19,7 @@ struct Gather {
 };
 
 /// Every tap is carried, padding too, so the cost does not depend on where the windows lie.
-void gather_windows(Grid& grid, const Gather& gather, View a, MutableView result);
+/// `used` may be only some of the taps, unless they are stacked.
+void gather_windows(Grid& grid, const Gather& gather, Range used, View a, MutableView result);
 
 }  // namespace dapsim

@@ -2,6 +2,7 @@
 
 #include <dapsim/kernels/map.hpp>
 #include <dapsim/kernels/products.hpp>
+#include <dapsim/kernels/runs.hpp>
 
 namespace dapsim {
 namespace {
@@ -12,6 +13,37 @@ constexpr std::array<Program, names<Kernel>.size()> programs{
     outer_product,    blocked_product, scalar_product,       inner_product,
     systolic_product, nullptr,         matrix_vector_product};
 
+/// A long product finishes one square of its result before it begins the next, so that the sums which wait to
+/// be added take little memory. This is the side of the least square that costs the kernel next to nothing.
+Index square_side(Kernel kernel, Index side, View c) {
+  if (kernel == Kernel::scalar) return std::max(c.rows, c.cols);
+  // A broadcast that serves 32 sheets is under 2% of the work.
+  return kernel == Kernel::blocked ? 32 * side : side;
+}
+
+void run_kernel(Emulator& emulator, Kernel kernel, View a, View b, MutableView c) {
+  Grid& grid = emulator.grid();
+  const Program program = programs[index_of(kernel)];
+  const Index length =
+      run_length(emulator.options().summation, partial_sums_of(kernel, grid.side()).value_or(1));
+  if (a.cols <= length) return program(grid, {grid, a}, {grid, b}, {grid, c});
+
+  const auto add = [&](MutableView sum, View more) {
+    grid.note("C = C + temp  # join two runs");
+    run_map(grid, fn::Add{}, {&sum, 1}, std::array<View, 2>{sum, more});
+  };
+  const Index square = square_side(kernel, grid.side(), c);
+  grid.for_each_run(c.rows, square, [&](Index row, Index height) {
+    grid.for_each_run(c.cols, square, [&](Index col, Index width) {
+      const auto run = [&](Range k, MutableView sum) {
+        program(grid, {grid, a.block(row, k.first, height, k.count)},
+                {grid, b.block(k.first, col, k.count, width)}, {grid, sum});
+      };
+      sum_in_runs(emulator, {0, a.cols}, length, c.block(row, col, height, width), {run, add});
+    });
+  });
+}
+
 }  // namespace
 
 void run_map(Grid& grid, const Function& function, std::span<const MutableView> outputs,
@@ -19,7 +51,8 @@ void run_map(Grid& grid, const Function& function, std::span<const MutableView> 
   std::visit([&](const auto& f) { map_sheets(grid, f, outputs, inputs); }, function);
 }
 
-void run_product(Grid& grid, Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
+void run_product(Emulator& emulator, Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
+  Grid& grid = emulator.grid();
   // The scalar kernel leaves its result spread. That has no padding, so it stays so for as long as it can.
   MutableView result = kernel == Kernel::scalar ? c.as_spread() : c;
   const auto lay_out_as_c = [&] {
@@ -30,7 +63,7 @@ void run_product(Grid& grid, Kernel kernel, View a, View b, MutableView c, const
   };
   {
     const auto scope = grid.scope("product");
-    programs[index_of(kernel)](grid, {grid, a}, {grid, b}, {grid, result});
+    run_kernel(emulator, kernel, a, b, result);
   }
   if (!epilogue.bias.empty()) {
     const auto scope = grid.scope("bias");
@@ -46,11 +79,12 @@ void run_product(Grid& grid, Kernel kernel, View a, View b, MutableView c, const
   lay_out_as_c();
 }
 
-Kernel cheapest_kernel(Grid& grid, View a, View b, MutableView c, const Epilogue& epilogue) {
+Kernel cheapest_kernel(Emulator& emulator, View a, View b, MutableView c, const Epilogue& epilogue) {
   if (b.spread || c.spread) return Kernel::scalar;
   std::optional<std::pair<Cycles, Kernel>> best;
   for (const Kernel kernel : std::span(every<Kernel>).first(index_of(Kernel::automatic))) {
-    const std::pair cost{grid.count([&] { run_product(grid, kernel, a, b, c, epilogue); }).cycles(), kernel};
+    const Ledger ledger = emulator.grid().count([&] { run_product(emulator, kernel, a, b, c, epilogue); });
+    const std::pair cost{ledger.cycles(), kernel};
     best = std::min(best.value_or(cost), cost);
   }
   return best.value_or(std::pair<Cycles, Kernel>{}).second;

@@ -5,6 +5,8 @@
 
 namespace dapsim {
 
+class Emulator;
+
 enum class Kernel : std::uint8_t {
   outer,
   blocked,
@@ -19,11 +21,20 @@ template <>
 inline constexpr auto names<Kernel> = std::to_array<std::string_view>(
     {"outer", "blocked", "scalar", "inner", "systolic", "auto", "matrix-vector"});
 
-/// Runs the kernel and then the epilogue. `kernel` must not be `automatic`.
-void run_product(Grid& grid, Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue);
+/// How a product, or a window, adds up its terms. The two are alike for 1,024 terms or fewer.
+enum class Summation : std::uint8_t {
+  pairwise,  ///< no running sum takes over 1,024 terms, and those sums are added pairwise
+  single,    ///< each running sum goes on to the end, though it may stop growing
+};
+
+template <>
+inline constexpr auto names<Summation> = std::to_array<std::string_view>({"pairwise", "single"});
+
+/// Runs the kernel and then the epilogue on the emulator's grid. `kernel` must not be `automatic`.
+void run_product(Emulator& emulator, Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue);
 
 /// Counts each kernel in turn, and charges nothing. The first in `Kernel` wins a tie.
-Kernel cheapest_kernel(Grid& grid, View a, View b, MutableView c, const Epilogue& epilogue);
+Kernel cheapest_kernel(Emulator& emulator, View a, View b, MutableView c, const Epilogue& epilogue);
 
 /// How many running sums a backend needs to give this kernel's bits; none if it has no fused form.
 constexpr std::optional<Index> partial_sums_of(Kernel kernel, Index side) {

@@ -19,6 +19,12 @@ enum class Taps : std::uint8_t {
   largest,
 };
 
+/// Some neighbouring taps of a window, or terms of a sum.
+struct Range {
+  Index first = 0;
+  Index count = 0;
+};
+
 /// One pattern has `sources` columns and gives `places` columns, each from `taps` of them. Further patterns
 /// follow, in the matrix and in the result alike.
 class Windows {

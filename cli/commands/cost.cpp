@@ -107,7 +107,8 @@ Command cost_command() {
            option::machine,
            option::grid,
            option::format,
-           option::kernel},
+           option::kernel,
+           option::sum},
           run};
 }
 

@@ -88,6 +88,7 @@ Command matmul_command() {
        option::grid,
        option::format,
        option::kernel,
+       option::sum,
        {"engine", "NAME", "fast, step, bit, gpu, or count for cycles with no values (fast)", names<Engine>},
        option::device,
        option::threads,

@@ -46,9 +46,10 @@ class FastBackend final : public Backend {
     host::gather_columns(context_, a, picks, result);
   }
 
-  void gather_windows(const Gather& gather, View a, MutableView result) override {
+  void gather_windows(const Gather& gather, Range used, View a, MutableView result) override {
     on_host(a, result);
-    host::gather_windows(context_, gather.windows, gather.taps, gather.first, gather.padding, a, result);
+    host::gather_windows(context_, gather.windows, gather.taps, used, gather.first, gather.padding, a,
+                         result);
   }
 
  private:

@@ -82,17 +82,18 @@ class GpuBackend final : public Backend {
     gather(1, Taps::stacked, 0, a, result);
   }
 
-  void gather_windows(const Gather& windows, View a, MutableView result) override {
+  void gather_windows(const Gather& windows, Range used, View a, MutableView result) override {
     const Windows& plan = windows.windows;
     const std::span<const std::uint32_t> picks = plan.picks();
     list_.clear();
     for (Index column = windows.first; column < windows.first + result.cols; ++column) {
       const std::uint32_t pattern = narrow(column / plan.places() * plan.sources());
-      for (const std::uint32_t pick : picks.subspan(column % plan.places() * plan.taps(), plan.taps())) {
+      for (const std::uint32_t pick :
+           picks.subspan(column % plan.places() * plan.taps() + used.first, used.count)) {
         list_.push_back(pick == Windows::padding ? pick : pattern + pick);
       }
     }
-    gather(plan.taps(), windows.taps, windows.padding, a, result);
+    gather(used.count, windows.taps, windows.padding, a, result);
   }
 
  private:

@@ -47,8 +47,8 @@ void reduce_rows(const Context& context, Operation combine, Index side, View a, 
 /// Column j of `result` becomes column `picks[j]` of `a`.
 void gather_columns(const Context& context, View a, std::span<const Index> picks, MutableView result);
 
-/// The result is the columns from `first` on.
-void gather_windows(const Context& context, const Windows& windows, Taps taps, Index first, float padding,
-                    View a, MutableView result);
+/// The result is the columns from `first` on. `used` may be only some of the taps, unless they are stacked.
+void gather_windows(const Context& context, const Windows& windows, Taps taps, Range used, Index first,
+                    float padding, View a, MutableView result);
 
 }  // namespace dapsim::host

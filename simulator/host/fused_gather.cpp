@@ -22,17 +22,17 @@ void gather_columns(const Context& context, View a, std::span<const Index> picks
   in_parallel(threads, task);
 }
 
-void gather_windows(const Context& context, const Windows& windows, Taps taps, Index first, float padding,
-                    View a, MutableView result) {
+void gather_windows(const Context& context, const Windows& windows, Taps taps, Range used, Index first,
+                    float padding, View a, MutableView result) {
   constexpr Index values_worth_a_thread = 32768;
   // The routines need plain columns, and any others go by way of a copy.
   if ((a.row_step != 1 && a.rows > 1) || (a.col_step != a.rows && a.cols > 1)) {
-    return gather_windows(context, windows, taps, first, padding, Matrix(a, Order::by_columns), result);
+    return gather_windows(context, windows, taps, used, first, padding, Matrix(a, Order::by_columns), result);
   }
   if (result.row_step != 1 && result.rows > 1) {
     thread_local Scratch scratch;
     const MutableView plain{scratch.at_least(result.size()), result.rows, result.cols, 1, result.rows};
-    gather_windows(context, windows, taps, first, padding, a, plain);
+    gather_windows(context, windows, taps, used, first, padding, a, plain);
     return scatter(*context.routines, plain.data, plain.rows, result.t());
   }
   const Index threads = threads_for(context, result.size(), values_worth_a_thread);
@@ -44,6 +44,7 @@ void gather_windows(const Context& context, const Windows& windows, Taps taps, I
                   .sources = windows.sources(),
                   .places = windows.places(),
                   .taps = windows.taps(),
+                  .used = used,
                   .padding = padding,
                   .first = first + share.first,
                   .columns = share.count,

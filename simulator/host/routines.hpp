@@ -62,6 +62,7 @@ struct WindowJob {
   Index sources = 0;
   Index places = 0;
   Index taps = 0;
+  Range used;                            ///< the taps to combine
   const std::uint32_t* picks = nullptr;  ///< for taps that are combined
   const Windows::Run* runs = nullptr;    ///< for taps that are stacked
   Index first_run = 0;                   ///< of the first column

@@ -50,7 +50,7 @@ template <Format F, Operation Combine>
   OverflowWatch watch;
   const V fill(job.padding);
   for_each_place(job, [&](const float* pattern, Index place, float* to) {
-    const std::uint32_t* picks = job.picks + place * job.taps;
+    const std::uint32_t* picks = job.picks + place * job.taps + job.used.first;
     for (Index row = 0; row < job.height; row += lane_count) {
       const FirstLanes lanes(job.height - row < lane_count ? job.height - row : lane_count);
       const auto tap = [&](Index i) {
@@ -58,7 +58,7 @@ template <Format F, Operation Combine>
                                             : V::input(lanes.load(pattern + picks[i] * job.height + row));
       };
       V total = tap(0);
-      for (Index i = 1; i < job.taps; ++i)
+      for (Index i = 1; i < job.used.count; ++i)
         total = Combine == Operation::add ? total + tap(i) : max(total, tap(i));
       watch.show(total.raw);
       lanes.store(to + row, total.output());

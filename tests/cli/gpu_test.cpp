@@ -66,6 +66,13 @@ TEST_F(Gpu, ProductsOfValuesOfEverySizeHaveTheSameBitsAsOnFast) {
     expect_no_difference("matmul a.csv b.csv --kernel " + kernel, "c.npy");
 }
 
+TEST_F(Gpu, LongSumsHaveTheSameBitsAndCyclesAsOnFast) {
+  for (const std::string kernel : {"outer", "inner"})
+    expect_no_difference("matmul --shape 5x7000x3 --grid 2 --kernel " + kernel, "c.npy");
+  expect_no_difference("train --synthetic 600 --net 1089:4:10 --optimizer rprop --epochs 1");
+  expect_no_difference("train --synthetic 20 --net 33x33:conv2k1:avgpool33:10 --epochs 1");
+}
+
 TEST_F(Gpu, DivergenceIsReported) {
   expect_failure(
       "\"$DAPSIM\" train --synthetic 40 --net 16:8:10 --epochs 50 --engine gpu --optimizer backprop "

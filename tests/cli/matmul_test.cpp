@@ -34,6 +34,15 @@ TEST_F(Matmul, TransposesEitherOperandForNothing) {
             result_of(shape)["by_primitive"]);
 }
 
+TEST_F(Matmul, SumsALongProductInRunsUnlessAskedForASingleSum) {
+  std::string text;
+  for (int i = 0; i < 200'000; ++i) text += "1\n";
+  const std::string ones = folder.write("ones.csv", text);
+  const Words dot{"matmul", ones, ones, "--transpose-a"};
+  EXPECT_EQ(result_of(dot)["result"], json::parse("[[200000]]"));
+  EXPECT_EQ(result_of(dot + Words{"--sum", "single"})["result"], json::parse("[[65536]]"));
+}
+
 TEST_F(Matmul, MismatchedShapesAreNamedAndTheOutputIsLeftAlone) {
   const std::string c = folder.write("c.csv", "precious");
   EXPECT_THAT(refusal_of({"matmul", a, a, "-o", c}),

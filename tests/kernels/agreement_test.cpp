@@ -101,6 +101,29 @@ TEST_P(EachProduct, AgreesForAnyShapeLayoutAndEpilogue) {
   });
 }
 
+// On a side of 2, `inner` takes runs of 2,048 and `blocked` squares of 64.
+TEST_P(EachProduct, AgreesWhenItSumsInRuns) {
+  for (Index seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    expect_agreement(seed % 3 == 2 ? 8 : 2, seed, seed == 0, [&](Emulator& emulator, Dice& dice) {
+      const Index m = seed == 0 ? 65 : dice.between(1, 5);
+      const Index k = dice.one_of(std::array{Index{2049}, Index{4096}, dice.between(1025, 9000)});
+      return product(emulator, dice, GetParam(), m, k,
+                     GetParam() == Kernel::matrix_vector ? 1 : dice.between(1, 5));
+    });
+  }
+}
+
+TEST(TheScalarKernel, AgreesWhenItSumsSpreadMatricesInRuns) {
+  expect_agreement(2, 1, false, [](Emulator& emulator, Dice& dice) -> Bundle {
+    const Matrix b = dice.matrix(2100, 7);
+    const Matrix bias = dice.matrix(3, 1);
+    Matrix c(3, 7);
+    emulator.multiply(Kernel::scalar, dice.matrix(3, 2100), b.view().as_spread(), c.view().as_spread(),
+                      {.bias = bias, .then = fn::Sigmoid{}});
+    return {c};
+  });
+}
+
 // The fused product works in pieces 512 deep, 256 wide at that depth, and 48 high.
 TEST_P(EachProduct, AgreesAcrossCacheBlocksAndThreads) {
   using Shapes = std::vector<std::array<Index, 3>>;
@@ -134,6 +157,17 @@ TEST(Windows, AgreeForAnyPicksAndLayout) {
     const Operand result(dice, dice.matrix(a.view().rows * (gather.taps == Taps::stacked ? taps : 1),
                                            dice.between(1, places * patterns - gather.first)));
     emulator.gather_windows(gather, a.view(), result.view());
+    return {result.storage()};
+  });
+}
+
+TEST(Windows, AgreeWhenTheyAreSummedInRuns) {
+  expect_agreement_on_small(3, [](Emulator& emulator, Dice& dice) -> Bundle {
+    const Windows windows(50, 3, dice.between(1025, 4000),
+                          [](Index place, Index tap) { return (place + tap) % 53; });
+    const Operand a(dice, dice.matrix(5, 100));
+    const Operand result(dice, dice.matrix(5, 5));
+    emulator.gather_windows({windows, Taps::summed, 1, -0.3F}, a.view(), result.view());
     return {result.storage()};
   });
 }
