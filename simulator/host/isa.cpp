@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <xsimd/xsimd.hpp>
-
 namespace dapsim::host {
 namespace {
 
+/// It asks for each extension that the *_isa.cpp files are compiled with. The compiler's check, unlike
+/// xsimd 8's, also makes sure that the operating system has enabled the wider registers.
 Isa processors_isa() {
 #ifdef __x86_64__
-  struct Name {
-    Isa operator()(xsimd::avx512bw /*unused*/) const { return Isa::avx512; }
-    Isa operator()(xsimd::fma3<xsimd::avx2> /*unused*/) const { return Isa::avx2; }
-    Isa operator()(xsimd::sse2 /*unused*/) const { return Isa::baseline; }
-  };
-  return xsimd::dispatch<xsimd::arch_list<xsimd::avx512bw, xsimd::fma3<xsimd::avx2>, xsimd::sse2>>(Name{})();
+  __builtin_cpu_init();  // in case this runs before main
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return Isa::baseline;
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return avx512 ? Isa::avx512 : Isa::avx2;
 #else
   return Isa::baseline;
 #endif

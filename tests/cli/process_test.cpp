@@ -49,6 +49,17 @@ TEST_F(Process, AProcessorWithoutAvxGivesTheSameModel) {
   }
 }
 
+TEST_F(Process, AProcessorWhoseSystemHasNotEnabledAvxGivesTheSameModel) {
+#ifndef __x86_64__
+  GTEST_SKIP() << "this is not an x86-64 build";
+#endif
+  if (shell("command -v qemu-x86_64 >/dev/null") != 0) GTEST_SKIP() << "qemu-x86_64 is not installed";
+  // Both still list AVX2. The first saves no wide registers at all, and the second not those of AVX.
+  const std::string model = model_made_by("", "real24");
+  for (const char* qemu : {"qemu-x86_64 -cpu Haswell,-xsave", "qemu-x86_64 -cpu Haswell,-avx"})
+    EXPECT_TRUE(model_made_by(qemu, "real24") == model) << qemu;
+}
+
 TEST_F(Process, AnInterruptedRunIsSavedAndResumesAsIfNothingHadHappened) {
   const Words train{"train", "--synthetic",     "400",  "--net", "16:8:10", "--batch",
                     "1",     "--learning-rate", "0.001"};
