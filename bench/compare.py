@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from crowd import JOBS as CROWD_JOBS, measure_crowd
 from measure import Timings, measure
 from ranks import NET as RANKS_NET, measure_ranks
 
@@ -106,6 +107,8 @@ def itself(n: int) -> Iterator[Row]:
     for kernel in ("scalar", "auto"):
         yield rate(f"real24 forward 128:64:10, {kernel}", "outer", f"real24/forward-{kernel}-128:64:10/{n}",
                    f"real24/forward-128:64:10/{n}")
+    for job in CROWD_JOBS:
+        yield faster(f"{n + 1} runs at once, {job}", "`--threads 1`", f"crowd/{job}/default", f"crowd/{job}/1", 1 / 1.3)
     large = "command/train-tenfold"
     yield Row("`train`, ten times the patterns", "a tenth",
               lambda t: 10 * t["command/train"].seconds / t[large].seconds, fixed(10 / 11))
@@ -130,6 +133,7 @@ def main() -> None:
     programs, python, wanted = Path(sys.argv[1]), sys.argv[2], sys.argv[3]
     threads = len(os.sched_getaffinity(0))
     timings = measure(programs, python, threads, wanted) | measure_ranks(programs, wanted)
+    timings |= measure_crowd(programs, threads, wanted)
     print("| Work | Against | Ratio | Target |\n|---|---|--:|--:|")
     for row in [*peers(threads), *itself(threads)]:
         print_row(row, timings)

@@ -113,7 +113,5 @@ build_target() {
 
 # run_tests [CTEST ARGS...]
 run_tests() {
-  # The tests fill the cores, so a thread that spins while it waits would only hold up another.
-  OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} \
-    ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error --timeout 300 "$@"
+  ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error --timeout 300 "$@"
 }

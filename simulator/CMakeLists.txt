@@ -3,9 +3,9 @@ dapsim_layer(simulator
   names.cpp step_engine.cpp tiles.cpp windows.cpp
   bit/array.cpp bit/assembler.cpp bit/engine.cpp bit/integer.cpp bit/microcode.cpp bit/planes.cpp bit/real.cpp
   bit/real_arithmetic.cpp bit/real_parts.cpp
-  host/float_mode.cpp host/fused_gather.cpp host/fused_map.cpp host/fused_product.cpp host/fused_reduce.cpp host/isa.cpp
-  host/threads.cpp)
-target_link_libraries(dapsim_simulator PRIVATE OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus)
+  host/cores.cpp host/float_mode.cpp host/fused_gather.cpp host/fused_map.cpp host/fused_product.cpp
+  host/fused_reduce.cpp host/isa.cpp host/threads.cpp)
+target_link_libraries(dapsim_simulator PRIVATE Threads::Threads tomlplusplus::tomlplusplus)
 target_include_directories(dapsim_simulator SYSTEM PRIVATE ${xsimd_INCLUDE_DIRS})
 dapsim_for_each_isa(dapsim_simulator bit/array_isa.cpp host/routines_isa.cpp)
 

@@ -10,12 +10,13 @@ namespace dapsim::host {
 
 inline constexpr Index max_threads = 1024;
 
-/// The cores that this process may use.
+/// The cores that this thread may run on, or fewer if a CPU quota or OMP_NUM_THREADS says so.
 Index available_threads();
 
 void on_threads(Index count, const std::function<void(Index)>& task);
 
-/// Runs task(0) to task(count - 1), each on a thread of its own, and rethrows the first one's exception.
+/// Runs task(0) to task(count - 1) on up to as many threads, and rethrows the first one's exception.
+/// They may also run one after another, as they do inside another task, so none may wait for another.
 template <class Task>
 void in_parallel(Index count, const Task& task) {
   count == 1 ? task(0) : on_threads(count, std::cref(task));
