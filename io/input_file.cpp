@@ -104,7 +104,9 @@ std::optional<std::string_view> InputFile::read_line() {
   if (rest.empty()) return std::nullopt;
   const std::string_view ending = rest.substr(length, 2);
   if (ending.starts_with('\0')) {
-    here.fail("this is not UTF-8 text: it may be UTF-16, a workbook or an archive; save it as CSV UTF-8");
+    here.fail(
+        "this is not UTF-8 text: the file may be UTF-16, damaged, or in no binary format that dapsim knows; "
+        "the command 'file' may say which");
   }
   next_ += length + (ending == "\r\n" ? 2 : std::min<Index>(ending.size(), 1));
   ++line_;

@@ -8,6 +8,7 @@
 
 #include <dapsim/io/array/array_file.hpp>
 #include <dapsim/io/array/npy.hpp>
+#include <dapsim/io/file_kind.hpp>
 #include <dapsim/io/output_file.hpp>
 #include <dapsim/io/table/table_reader.hpp>
 #include <dapsim/io/value_buffer.hpp>
@@ -53,7 +54,7 @@ Writer writer_for(const std::filesystem::path& path) {
 }  // namespace
 
 Matrix read_matrix(const std::filesystem::path& path) {
-  InputFile file(path);
+  InputFile file = open_as(Content::matrix, path);
   std::optional<Array> array = read_if_array(file);
   if (!array) return read_table(file);
   if (array->shape.size() > 2)

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 
+#include <dapsim/io/file_kind.hpp>
 #include <dapsim/io/number.hpp>
 #include <dapsim/io/table/row_reader.hpp>
+#include <dapsim/io/topology/columns.hpp>
 
 namespace dapsim {
 namespace {
@@ -14,8 +17,6 @@ namespace {
 constexpr Index max_size = Index{1} << 31;
 constexpr Index max_topology_layers = 100'000;
 constexpr std::array<std::string_view, 3> product_columns{"M", "N", "K"};
-constexpr std::array<std::string_view, 7> convolution_columns{
-    "input height", "input width", "filter height", "filter width", "channels", "filters", "stride"};
 
 using Row = std::vector<std::string>;
 
@@ -29,98 +30,142 @@ Row cells_of(Fields fields) {
   return cells;
 }
 
-/// Reads rows in one of the two forms. A header says which, and may put M, N and K in any order.
-class Form {
+/// pandas writes 32.0 in a column that has a gap, and NumPy writes 3.2e+01. But the point in 32.000 could be
+/// a thousands separator.
+std::optional<Index> parse_size(std::string_view text) {
+  if (!text.ends_with(".0") && text.find_first_of("eE") == std::string_view::npos) return parse_count(text);
+  const double size = parse_plain<double>(text).value_or(-1);
+  const bool whole = size >= 0 && size <= static_cast<double>(max_size) && size == std::floor(size);
+  return whole ? std::optional(static_cast<Index>(size)) : std::nullopt;
+}
+
+/// The sizes in one layer's row.
+class Sizes {
  public:
-  bool known() const { return convolution_.has_value(); }
+  Sizes(const Row& row, const Place& place) : row_(&row), place_(place) {}
 
-  void read_header(const Row& row, const Place& place) {
-    Row lower(row.size());
-    std::ranges::transform(row, lower.begin(), lower_case);
-    for (Index i = 0; i < product_columns.size(); ++i) {
-      places_[i] =
-          static_cast<Index>(std::ranges::find(lower, lower_case(product_columns[i])) - lower.begin());
-    }
-    if (std::ranges::max(places_) < row.size()) {
-      convolution_ = false;
-      product_width_ = row.size();
-    } else if (row.size() > convolution_columns.size()) {
-      check_convolution_header(lower, place);
-      convolution_ = true;
-    } else {
-      places_ = {1, 2, 3};  // a title, not a header
-    }
-  }
-
-  TopologyLayer read_layer(const Row& row, const Place& place) {
-    if (lower_case(row[0]) == "total") place.fail("a row of totals is not a layer: remove it");
-    if (!convolution_) convolution_ = row.size() > product_columns.size() + 2;
-    if (*convolution_) return read_convolution(row, place);
-    if (row.size() > product_width_ && parse_number(row[product_width_])) {
-      place.fail(
-          fmt::format("{} values, but a product has {}: keep convolutions in a list of their own, and write "
-                      "1200, not 1,200",
-                      row.size(), product_width_));
-    }
-    const auto size = [&](Index i) { return size_at(row, places_[i], product_columns[i], place); };
-    const std::array mnk{size(0), size(1), size(2)};
-    return {row[0], mnk[0], mnk[2], mnk[1]};
-  }
-
- private:
-  /// SCALE-Sim goes by position, and its own headers have slips, so only a plainly different order is
-  /// refused.
-  static void check_convolution_header(const Row& lower, const Place& place) {
-    constexpr std::array<std::string_view, 3> last_three{"chan", "filter", "stride"};
-    for (Index i = 0; i < last_three.size(); ++i) {
-      if (lower[5 + i].find(last_three[i]) != std::string::npos) continue;
-      place.fail(
-          fmt::format("column {} is {}, where a list of convolutions has its {}; a list of products has the "
-                      "columns M, N and K",
-                      6 + i, excerpt(lower[5 + i]), convolution_columns[4 + i]));
-    }
-  }
-
-  static Index size_at(const Row& row, Index column, std::string_view name, const Place& place) {
-    if (column >= row.size())
-      place.fail(fmt::format("the row ends after {}, with no {}", counted(row.size(), "value"), name));
-    // pandas writes 32.0 in a column that has a gap. More zeros could follow a thousands separator.
-    const std::string_view text = row[column];
-    const auto size = parse_count(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
-    if (!size || *size == 0 || *size > max_size) {
-      place.fail(fmt::format("column {} ({}) is {}, but must be a whole number from 1 to {}", column + 1,
-                             name, row[column].empty() ? "empty" : excerpt(row[column]), max_size));
+  Index at(Index column, std::string_view name, Index least = 1) const {
+    if (column >= row_->size())
+      place_.fail(fmt::format("the row ends after {}, with no {}", counted(row_->size(), "value"), name));
+    const std::string_view text = (*row_)[column];
+    const auto size = parse_size(text);
+    if (!size || *size < least || *size > max_size) {
+      place_.fail(fmt::format("column {} ({}) is {}, but must be a whole number from {} to {}", column + 1,
+                              name, text.empty() ? "empty" : excerpt(text), least, max_size));
     }
     return *size;
   }
 
-  static TopologyLayer read_convolution(const Row& row, const Place& place) {
-    std::array<Index, convolution_columns.size()> sizes{};
-    for (Index i = 0; i < sizes.size(); ++i) sizes[i] = size_at(row, i + 1, convolution_columns[i], place);
-    const auto [height, width, filter_height, filter_width, channels, filters, stride] = sizes;
-    const Index next = sizes.size() + 1;
-    const Index stride_across =
-        row.size() > next && parse_number(row[next]) ? size_at(row, next, "stride across", place) : stride;
-    if (filter_height > height || filter_width > width) {
-      place.fail(fmt::format("a {}x{} filter does not fit a {}x{} input", filter_height, filter_width, height,
-                             width));
-    }
-    // SCALE-Sim rounds the output's size up, where most libraries round it down.
-    const Index pixels = (divide_up(height - filter_height, stride) + 1) *
-                         (divide_up(width - filter_width, stride_across) + 1);
-    if (filter_height * filter_width > max_size) place.fail("the filter is too large");
-    return {row[0], filters, filter_height * filter_width * channels, pixels};
+  /// A size that a list or a row may leave out, and that is then as small as it can be.
+  Index optional(std::optional<Index> column, std::string_view name, Index least = 1) const {
+    return column && *column < row_->size() && !(*row_)[*column].empty() ? at(*column, name, least) : least;
   }
 
-  std::optional<bool> convolution_;
+ private:
+  const Row* row_;
+  Place place_;
+};
+
+TopologyLayer read_convolution(const std::string& name, const Row& row, const ConvolutionColumns& columns,
+                               const Place& place) {
+  const Sizes sizes(row, place);
+  const std::array input{sizes.at(columns.input[0], "input height"),
+                         sizes.at(columns.input[1], "input width")};
+  const std::array filter{sizes.at(columns.filter[0], "filter height"),
+                          sizes.at(columns.filter[1], "filter width")};
+  const Index channels = sizes.at(columns.channels, "channels");
+  const Index filters = sizes.at(columns.filters, "filters");
+  const Index unnamed = columns.unnamed_stride.value_or(row.size());
+  const Index across = unnamed < row.size() && parse_number(row[unnamed]) ? unnamed : columns.stride[1];
+  const bool has_across = across < row.size() && !row[across].empty();
+  const std::array stride{sizes.at(columns.stride[0], "stride"),
+                          sizes.at(has_across ? across : columns.stride[0], "stride across")};
+
+  Index patches = sizes.optional(columns.batch, "batch");
+  for (Index axis = 0; axis < 2; ++axis) {
+    const Index padding = columns.padding ? sizes.optional((*columns.padding)[axis], "padding", 0) : 0;
+    const Index dilation = columns.dilation ? sizes.optional((*columns.dilation)[axis], "dilation") : 1;
+    const Index room = input[axis] + 2 * padding;
+    const Index reach = (filter[axis] - 1) * dilation + 1;
+    if (reach > room) {
+      place.fail(
+          fmt::format("a {}x{} filter does not fit a {}x{} input", filter[0], filter[1], input[0], input[1]));
+    }
+    // SCALE-Sim rounds the output's size up, where most libraries round it down.
+    const Index places = divide_up(room - reach, stride[axis]) + 1;
+    if (places > max_size * max_size / patches) place.fail("the output is too large");
+    patches *= places;
+  }
+  const Index window = filter[0] * filter[1];
+  if (window > max_size) place.fail("the filter is too large");
+
+  const Index groups = sizes.optional(columns.groups, "groups");
+  // SCALE-Sim's mark for a depthwise layer, in which each channel has all the filters to itself.
+  if (groups == 1 && name.find("DP") != std::string::npos) return {name, filters, window, patches, channels};
+  if (channels % groups != 0 || filters % groups != 0) {
+    place.fail(fmt::format("{} groups cannot have equal shares of {} and {}", groups,
+                           counted(channels, "channel"), counted(filters, "filter")));
+  }
+  return {name, filters / groups, window * (channels / groups), patches, groups};
+}
+
+/// Reads rows in one of the two forms. A header says which, and what each column holds.
+class Form {
+ public:
+  bool known() const { return known_; }
+
+  void read_header(const Row& row, const Place& place) {
+    Row lower(row.size());
+    std::ranges::transform(row, lower.begin(), lower_case);
+    std::array<Index, 3> places{};
+    for (Index i = 0; i < places.size(); ++i) {
+      places[i] =
+          static_cast<Index>(std::ranges::find(lower, lower_case(product_columns[i])) - lower.begin());
+    }
+    if (std::ranges::max(places) < row.size()) {
+      known_ = true;
+      places_ = places;
+      batch_ = batch_column(row);
+      product_width_ = row.size();
+    } else {
+      convolution_ = convolution_columns(row, place);
+      known_ = convolution_.has_value();
+    }
+    if (known_) name_ = name_column(row);
+  }
+
+  TopologyLayer read_layer(const Row& row, const Place& place) {
+    const std::string name = name_ < row.size() ? row[name_] : "";
+    if (lower_case(name) == "total") place.fail("a row of totals is not a layer: remove it");
+    if (!known_ && row.size() > product_columns.size() + 2) convolution_ = ConvolutionColumns{};
+    known_ = true;
+    if (convolution_) return read_convolution(name, row, *convolution_, place);
+    if (row.size() > product_width_ && parse_number(row[product_width_])) {
+      place.fail(fmt::format(
+          "{} values, but a product has {}: keep convolutions in a list of their own, write 1200, "
+          "not 1,200, and name any 'Batch' column in the header",
+          row.size(), product_width_));
+    }
+    const Sizes sizes(row, place);
+    const auto size = [&](Index i) { return sizes.at(places_[i], product_columns[i]); };
+    const std::array mnk{size(0), size(1), size(2)};
+    // SCALE-Sim's batch of products is one for each head of an attention layer, with no matrix in common.
+    return {name, mnk[0], mnk[2], mnk[1], sizes.optional(batch_, "batch")};
+  }
+
+ private:
+  bool known_ = false;
+  Index name_ = 0;
+  std::optional<ConvolutionColumns> convolution_;
   std::array<Index, 3> places_{1, 2, 3};
+  std::optional<Index> batch_;
   Index product_width_ = 1 + product_columns.size();
 };
 
 }  // namespace
 
 std::vector<TopologyLayer> read_topology(const std::filesystem::path& path) {
-  InputFile file(path);
+  InputFile file = open_as(Content::layer_list, path);
   Form form;
   std::vector<TopologyLayer> layers;
   for (RowReader rows(file); rows.next();) {

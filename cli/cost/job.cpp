@@ -56,15 +56,21 @@ Job topology_job(const Arguments& arguments) {
     std::vector<Part> parts;
     std::optional<Price> largest;  // the layers run one after another, so it decides what fits
     Ledger total;
+    Index products = 0;
     for (const TopologyLayer& layer : layers) {
       const Index n = checked_product(layer.n, batch);
       const Price one = price_product(setup.machine, setup.emulator, setup.kernel, layer.m, layer.k, n);
-      parts.push_back({layer.name, fmt::format("{}x{}x{}", layer.m, layer.k, n), one.ledger});
-      total.add(one.ledger, 1);
+      const std::string shape = fmt::format("{}x{}x{}", layer.m, layer.k, n);
+      Ledger all;
+      all.add(one.ledger, layer.count);
+      parts.push_back(
+          {layer.name, layer.count == 1 ? shape : fmt::format("{} of {}", layer.count, shape), all});
+      total.add(all, 1);
+      products += layer.count;
       if (!largest || one.ledger.peak_bits_per_pe > largest->ledger.peak_bits_per_pe) largest = one;
     }
     return Priced{file,
-                  fmt::format("{} on a batch of {}", counted(layers.size(), "product"), grouped(batch)),
+                  fmt::format("{} on a batch of {}", counted(products, "product"), grouped(batch)),
                   batch,
                   setup.kernel,
                   {total, largest.value().memory},

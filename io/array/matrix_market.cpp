@@ -50,8 +50,8 @@ class Reader {
 
   std::string banner_word(Index at, std::initializer_list<std::string> allowed) const {
     std::string word = at < lines_.fields().size() ? lower_case(lines_.fields()[at]) : "";
-    if (word == "complex" || word == "hermitian")
-      fail("the matrix is complex, and dapsim's numbers are real");
+    if (word == "complex")
+      fail("the matrix is complex, and dapsim's numbers are real; save its real part or its magnitude");
     if (std::ranges::find(allowed, word) == allowed.end()) {
       fail(fmt::format("word {} of the banner is {}; expected {}", at + 1, excerpt(word), excerpts(allowed)));
     }
@@ -63,10 +63,15 @@ class Reader {
     banner_word(0, {"%%matrixmarket", "%matrixmarket"});
     banner_word(1, {"matrix"});
     header_.sparse = banner_word(2, {"coordinate", "array"}) == "coordinate";
-    header_.pattern = banner_word(3, {"real", "double", "integer", "pattern"}) == "pattern";
+    const std::string field = banner_word(3, {"real", "double", "integer", "unsigned-integer", "pattern"});
+    header_.pattern = field == "pattern";
     if (header_.pattern && !header_.sparse) fail("a pattern matrix must be in coordinate form");
-    const std::string symmetry = banner_word(4, {"general", "symmetric", "skew-symmetric"});
-    if (symmetry != "general") header_.mirror = symmetry == "symmetric" ? 1 : -1;
+    // A real matrix that is Hermitian is symmetric.
+    const std::string symmetry = banner_word(4, {"general", "symmetric", "skew-symmetric", "hermitian"});
+    if (symmetry != "general") header_.mirror = symmetry == "skew-symmetric" ? -1 : 1;
+    // SciPy finds that 255 is minus 1 in a byte, but does not write down the width.
+    if (header_.mirror < 0 && field == "unsigned-integer")
+      fail("unsigned integers have no negatives to mirror; write the matrix with symmetry='general'");
   }
 
   void expect_width(Index width) const {
@@ -167,7 +172,9 @@ class Reader {
       // Some programs add repeated entries and others keep the last, so neither is safe to assume.
       if (matrix(entry.row, entry.col) != 0) {
         Place{.file = lines_.place().file, .line = entry.line}.fail(
-            fmt::format("row {}, column {} already has a value", entry.row + 1, entry.col + 1));
+            fmt::format("row {}, column {} already has a value; give each entry once, as SciPy does after "
+                        "sum_duplicates()",
+                        entry.row + 1, entry.col + 1));
       }
       set(matrix, entry.row, entry.col, entry.value);
     }

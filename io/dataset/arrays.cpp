@@ -29,8 +29,11 @@ void add_labels(const Matrix& labels, LabelStyle style, const Place& file, Targe
 void add_pair(Array features, const Place& features_file, const Matrix& labels, const Place& labels_file,
               DatasetBuilder& builder) {
   if (labels.rows() != features.values.rows()) {
-    labels_file.fail(fmt::format("it has labels for {}, but {} has {}", counted(labels.rows(), "pattern"),
-                                 features_file.file, features.values.rows()));
+    const bool transposed = labels.rows() == features.shape.back() || labels.cols() == features.values.rows();
+    labels_file.fail(
+        fmt::format("it has labels for {}, but {} has {}{}", counted(labels.rows(), "pattern"),
+                    features_file.file, features.values.rows(),
+                    transposed ? "; transpose the array whose first axis is not the patterns" : ""));
   }
   if (features.shape.size() == 1 && labels.cols() > 1 && builder.options().features != 1)
     features_file.fail("it looks like labels; give the file of features first and its labels second");

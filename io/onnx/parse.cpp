@@ -4,7 +4,7 @@
 
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file_kind.hpp>
 #include <dapsim/simulator/error.hpp>
 
 namespace dapsim::onnx_io {
@@ -49,12 +49,9 @@ class Source final : public google::protobuf::io::CopyingInputStream {
 }  // namespace
 
 const onnx::ModelProto& parse_model(const std::filesystem::path& path, google::protobuf::Arena& arena) {
-  InputFile file(path);
+  InputFile file = open_as(Content::model, path);
   std::error_code unknown;
   if (std::filesystem::file_size(path, unknown) > max_model_bytes && !unknown) file.whole().fail(too_large);
-  if (file.peek(2) == "PK") {
-    file.whole().fail("it is a zip archive, such as a .pt or .keras file; export the model to ONNX first");
-  }
 
   Source source(file, arena);
   google::protobuf::io::CopyingInputStreamAdaptor stream(&source);

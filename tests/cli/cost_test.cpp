@@ -75,6 +75,15 @@ TEST(Cost, ALayerListPastFourBillionMultiplyAddsIsCountedExactly) {
   EXPECT_EQ(total_cycles(result["by_layer"]), result["cycles"]);
 }
 
+TEST(Cost, ADepthwiseLayerCostsWhatItsChannelsDoOneByOne) {
+  const TempFolder folder;
+  const json all = result_of({"cost", "--topology", folder.write("all.csv", "c_DP,11,11,3,3,4,8,2\n")});
+  const json one = result_of({"cost", "--topology", folder.write("one.csv", "c,11,11,3,3,1,8,2\n")});
+  EXPECT_EQ(all["multiply_adds"], 7'200);
+  EXPECT_EQ(all["cycles"], 4 * one["cycles"].get<std::uint64_t>());
+  EXPECT_EQ(total_cycles(all["by_layer"]), all["cycles"]);
+}
+
 TEST(Cost, AModelCostsWhatItsLayersDo) {
   const TempFolder folder;
   const std::string model = folder / "m.onnx";
