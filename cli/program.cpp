@@ -43,7 +43,7 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
                         Cluster* cluster) {
   if (cluster != nullptr && command.run_on_ranks == nullptr) {
     throw InputError(
-        fmt::format("'{}' would only do the same work on each of the {} ranks: run it without mpirun",
+        fmt::format("'{}' would only do the same work on each of the {} ranks: run it without a launcher",
                     command.name, cluster->size()));
   }
   const auto report = speaks(cluster) ? arguments.text("report") : std::nullopt;
@@ -60,13 +60,17 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
   return arguments.has("json") ? json_text(json) : printable(text, white_space);
 }
 
-std::string answer(const Words& words, Cluster* cluster, const Colour& colour) {
+/// Sets `cluster` before the options are read, so that a mistake in them gets one message from all the ranks.
+std::string answer(const Words& words, std::unique_ptr<Cluster>& cluster, const Colour& colour) {
   const std::vector<Command> commands = all_commands();
   if (words.empty()) throw InputError(fmt::format("no command was given\n\n{}", overview(commands)));
   if (words[0].starts_with('-') || words[0] == "help") return about_the_program(words, commands, colour);
   const Command& command = find_command(commands, words[0]);
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") == 0)
+    cluster = join_cluster(command.run_on_ranks != nullptr);
   const Arguments arguments(command, {words.begin() + 1, words.end()});
-  return arguments.has("help") ? help(command, colour) : run_command(command, arguments, words, cluster);
+  return arguments.has("help") ? help(command, colour)
+                               : run_command(command, arguments, words, cluster.get());
 }
 
 Exit attempt(const std::function<void()>& work) {
@@ -88,15 +92,16 @@ int run_program(const Words& words, std::ostream& out, std::ostream& errors, con
                 const Colour& error_colour) {
   std::unique_ptr<Cluster> cluster;
   const Exit mine = attempt([&] {
-    cluster = join_cluster();
-    const std::string text = answer(words, cluster.get(), out_colour);
+    const std::string text = answer(words, cluster, out_colour);
     if (speaks(cluster.get()) && !(out << text << std::flush))
       throw RunError("cannot write to standard output");
   });
   const auto tell = [&](const Exit& exit) {
     if (exit.status == 0) return;
     errors << error_colour.alarm("dapsim:") << ' ' << printable(exit.message, white_space)
-           << (exit.message.ends_with('\n') ? "" : "\n") << std::flush;
+           << (exit.message.ends_with('\n') ? "" : "\n");
+    if (cluster && exit.status == 2) errors << how_to_run_alone << '\n';
+    errors << std::flush;
   };
   const std::optional<Exit> agreed = cluster ? cluster->finish(mine) : mine;
   if (!agreed) {

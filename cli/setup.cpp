@@ -20,12 +20,17 @@ Setup::Setup(const Arguments& arguments, Kernel chosen)
       seed(arguments.whole("seed").value_or(1)) {
   machine.side = arguments.whole("grid", 2, max_side).value_or(machine.side);
   check_side(machine.side);
+  take_device(arguments, 0);
+}
+
+void Setup::take_device(const Arguments& arguments, Index turn) {
   if (emulator.engine != Engine::gpu) {
     arguments.refuse({"device"}, "without --engine gpu");
     return;
   }
-  emulator.device = arguments.text("device").value_or("");
-  device_name = gpu::choose_device(emulator.device).name;
+  const gpu::DeviceInfo device = gpu::choose_device(arguments.text("device").value_or(""), turn);
+  emulator.device = std::to_string(device.number);
+  device_name = device.name;
 }
 
 std::string Setup::describe() const {

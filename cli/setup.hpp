@@ -22,8 +22,9 @@ inline constexpr Option kernel{"kernel", "NAME",
 inline constexpr Option engine{"engine", "NAME",
                                "how the host finds the values: fast, step, bit for microcode, or gpu (fast)",
                                std::span(names<Engine>).subspan(1)};
-inline constexpr Option device{"device", "WHICH",
-                               "for --engine gpu: a number from 'dapsim devices', or part of a name (1)"};
+inline constexpr Option device{
+    "device", "WHICH",
+    "for --engine gpu: a number from 'dapsim devices', or part of a name (the first usable)"};
 inline constexpr Option threads{"threads", "N", "host threads; they never change a result (every core)"};
 inline constexpr Option seed{"seed", "N", "for all that is random (1)"};
 
@@ -33,6 +34,9 @@ struct Setup {
   explicit Setup(const Arguments& arguments);
   /// For a command that reads --kernel in a way of its own.
   Setup(const Arguments& arguments, Kernel chosen);
+
+  /// For the gpu engine, takes the device that falls to this one of the processes on a computer.
+  void take_device(const Arguments& arguments, Index turn);
 
   /// Such as "dap510c (32x32, 10 MHz), real24".
   std::string describe() const;

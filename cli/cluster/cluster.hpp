@@ -17,6 +17,8 @@ class Cluster : public Ranks {
  public:
   /// The cores that this rank may use, divided among all the ranks that may use them.
   virtual Index cores() const = 0;
+  /// Its place among the ranks on the same computer, from 0.
+  virtual Index rank_on_host() const = 0;
 
   /// Every rank's last call. Returns the exit of the lowest rank that failed, or else success.
   /// A rank that has failed does not wait long: if the others stay busy, it returns nothing, and must abort.

@@ -33,17 +33,14 @@ bool completes_by(MPI_Request& request, Clock::time_point deadline) {
 }
 
 /// mpirun binds a rank to a core, a socket or nothing, according to their number.
-Index fair_share_of_cores() {
+Index fair_share_of_cores(MPI_Comm host) {
   cpu_set_t mine;
   CPU_ZERO(&mine);
   sched_getaffinity(0, sizeof mine, &mine);
-  MPI_Comm host = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   int neighbours = 0;
   MPI_Comm_size(host, &neighbours);
   std::vector<cpu_set_t> all(static_cast<Index>(neighbours));
   MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, host);
-  MPI_Comm_free(&host);
   int sharers = 0;
   for (cpu_set_t& theirs : all) {
     CPU_AND(&theirs, &theirs, &mine);
@@ -60,7 +57,11 @@ class MpiCluster : public Cluster {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
-    cores_ = fair_share_of_cores();
+    MPI_Comm host = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_rank(host, &rank_on_host_);
+    cores_ = fair_share_of_cores(host);
+    MPI_Comm_free(&host);
   }
   ~MpiCluster() override { MPI_Finalize(); }
   MpiCluster(const MpiCluster&) = delete;
@@ -69,6 +70,7 @@ class MpiCluster : public Cluster {
   Index rank() const override { return static_cast<Index>(rank_); }
   Index size() const override { return static_cast<Index>(size_); }
   Index cores() const override { return cores_; }
+  Index rank_on_host() const override { return static_cast<Index>(rank_on_host_); }
 
   std::vector<Packet> exchange(std::vector<Packet> to_each) override {
     swap_packets(to_each, Purpose::work);
@@ -143,6 +145,7 @@ class MpiCluster : public Cluster {
 
   int rank_ = 0;
   int size_ = 0;
+  int rank_on_host_ = 0;
   Index cores_ = 1;
   std::vector<Header> sent_, received_;  ///< they must outlive a request that is given up
   std::optional<Exit> failure_;

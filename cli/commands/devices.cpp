@@ -10,15 +10,15 @@ namespace {
 
 void run(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
-  gpu::choose_device("");  // says what to install if there is none
-  Table table("rllrl", {"--device", "name", "kind", "usable MiB", "platform"});
-  Index number = 0;
+  Table table("rllrll", {"--device", "name", "kind", "usable MiB", "platform", ""});
   for (const gpu::DeviceInfo& device : gpu::list_devices()) {
-    table.add({std::to_string(++number), device.name, device.is_gpu ? "GPU" : "other",
-               grouped(device.memory_bytes >> 20U), device.platform});
-    out.json["devices"].push_back({{"number", number},
+    table.add({std::to_string(device.number), device.name, device.is_gpu ? "GPU" : "other",
+               grouped(device.memory_bytes >> 20U), device.platform,
+               device.lacks.empty() ? "" : "unusable: it lacks " + device.lacks});
+    out.json["devices"].push_back({{"number", device.number},
                                    {"name", device.name},
                                    {"gpu", device.is_gpu},
+                                   {"usable", device.lacks.empty()},
                                    {"memory_bytes", device.memory_bytes},
                                    {"platform", device.platform}});
   }

@@ -75,6 +75,7 @@ void run(const Arguments& arguments, Output out) {
 
 void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
   Setup setup(arguments);
+  setup.take_device(arguments, cluster.rank_on_host());
   Index& threads = setup.emulator.threads;
   if (threads == 0) threads = std::min(cluster.cores(), host::available_threads());
   const bool writes = cluster.rank() == 0;

@@ -13,7 +13,6 @@ namespace {
 }  // namespace
 
 std::vector<DeviceInfo> list_devices() { absent(); }
-DeviceInfo choose_device(const std::string& /*choice*/) { absent(); }
 std::unique_ptr<Backend> make_backend(const Grid& /*grid*/, const std::string& /*choice*/) { absent(); }
 
 }  // namespace dapsim::gpu

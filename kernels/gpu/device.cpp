@@ -12,6 +12,14 @@ namespace {
 // Places in the device's memory are 32-bit counts of floats.
 constexpr Index most_bytes = (Index{1} << 34) - 4096;
 
+std::string what_it_lacks(const cl::Device& device) {
+  if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0)
+    return "correctly rounded division";
+  if (device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < group_size)
+    return fmt::format("groups of {} work-items", group_size);
+  return "";
+}
+
 std::vector<Device> find_all() {
   const host::FloatMode callers(std::nullopt);  // a driver may start threads
   std::vector<Device> found;
@@ -24,7 +32,8 @@ std::vector<Device> find_all() {
       for (const cl::Device& device : devices) {
         found.push_back({{device.getInfo<CL_DEVICE_NAME>(), platform.getInfo<CL_PLATFORM_NAME>(),
                           (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
-                          std::min<Index>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), most_bytes)},
+                          std::min<Index>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), most_bytes),
+                          what_it_lacks(device)},
                          device});
       }
     }
@@ -38,6 +47,7 @@ std::vector<Device> find_all() {
   for (const bool gpu : {true, false})
     std::ranges::copy_if(found, std::back_inserter(ordered),
                          [&](const Device& device) { return device.info.is_gpu == gpu; });
+  for (Index i = 0; i < ordered.size(); ++i) ordered[i].info.number = i + 1;
   return ordered;
 }
 
@@ -46,34 +56,19 @@ const std::vector<Device>& all_devices() {
   return devices;
 }
 
-bool mentions(const DeviceInfo& info, const std::string& part) {
-  return lower_case(fmt::format("{} {}", info.name, info.platform)).find(lower_case(part)) !=
-         std::string::npos;
-}
-
 }  // namespace
 
 std::vector<DeviceInfo> list_devices() {
+  if (all_devices().empty())
+    throw InputError(
+        "there is no OpenCL device: install your card's OpenCL driver, or pocl-opencl-icd to run on the "
+        "processor");
   std::vector<DeviceInfo> list(all_devices().size());
   std::ranges::transform(all_devices(), list.begin(), &Device::info);
   return list;
 }
 
-Device find_device(const std::string& choice) {
-  const std::vector<Device>& devices = all_devices();
-  if (devices.empty())
-    throw InputError(
-        "there is no OpenCL device: install your card's OpenCL driver, or pocl-opencl-icd to run on the "
-        "processor");
-  const bool number = choice.find_first_not_of("0123456789") == std::string::npos;
-  for (Index i = 0; i < devices.size(); ++i) {
-    if (number ? choice.empty() || choice == std::to_string(i + 1) : mentions(devices[i].info, choice))
-      return devices[i];
-  }
-  throw InputError(fmt::format("no OpenCL device matches '{}': 'dapsim devices' lists them", choice));
-}
-
-DeviceInfo choose_device(const std::string& choice) { return find_device(choice).info; }
+Device find_device(const std::string& choice) { return all_devices()[choose_device(choice).number - 1]; }
 
 cl::Kernel build(const cl::Context& context, const Device& device, const std::string& source) {
   const cl::Program program(context, source);

@@ -73,13 +73,6 @@ std::shared_ptr<Queue> Queue::of(const std::string& choice) {
 
 Queue::Queue(Device device) : device_(std::move(device)) {
   guarded([&] {
-    const bool divides =
-        (device_.handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    if (!divides || device_.handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < group_size) {
-      throw InputError(fmt::format(
-          "{} cannot be used: dapsim needs correctly rounded division and groups of {} work-items",
-          device_.info.name, group_size));
-    }
     context_ = cl::Context(device_.handle);
     commands_ = cl::CommandQueue(context_, device_.handle);
     grow();

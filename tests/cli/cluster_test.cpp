@@ -123,6 +123,50 @@ TEST_F(Cluster, AProgramWithoutItsModuleSaysWhatToInstall) {
   expect_failure("-n 2 ./alone " + digits, 2, "Install libopenmpi-dev");
 }
 
+/// Leaves only the variables that every PMIx launcher sets, as prterun and srun --mpi=pmix do.
+const std::string only_pmix = "env -u OMPI_COMM_WORLD_SIZE -u OMPI_COMM_WORLD_RANK ";
+
+TEST_F(Cluster, ALauncherThatDoesNotSayHowManyItStartedStillMakesOneJob) {
+  for (const int count : {1, 2}) {
+    const Outcome outcome = outcome_of(fmt::format("{}-n {} {}\"$DAPSIM\" {}--epochs 1 --batch all --json",
+                                                   mpirun, count, only_pmix, digits));
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_EQ(json::parse(outcome.out).value("/cluster/ranks"_json_pointer, 1), count);
+  }
+}
+
+TEST_F(Cluster, AScriptMayRunOtherCommandsBeforeItTrains) {
+  folder.write("job.sh",
+               "set -e; \"$1\" cost --net 4:4 >&2; \"$1\" " + digits + "--epochs 1 --batch all --json; true");
+  const Outcome outcome = outcome_of(mpirun + "-n 2 sh job.sh \"$DAPSIM\"");
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_EQ(json::parse(outcome.out)["cluster"]["ranks"], 2);
+}
+
+TEST_F(Cluster, SeparateRunsAreRefusedWithTheWayToAllowThem) {
+  const std::string job = ranks(1, digits + "--epochs 1 --seed 1 -o a.onnx") + ": " +
+                          ranks(1, digits + "--epochs 1 --seed 2 -o b.onnx");
+  expect_failure(job, 2, "set DAPSIM_ALONE=1");
+  ASSERT_EQ(outcome_of("DAPSIM_ALONE=1 " + mpirun + job).status, 0);
+  EXPECT_TRUE(contents(folder / "b.onnx") == traces_of(0, digits + "--epochs 1 --seed 2")[2]);
+  EXPECT_TRUE(contents(folder / "a.onnx") == traces_of(0, digits + "--epochs 1 --seed 1")[2]);
+}
+
+TEST_F(Cluster, RanksOnOneComputerTakeADeviceEach) {
+  const std::string two = "POCL_DEVICES='basic pthread' ";
+  if (shell(two + "\"$DAPSIM\" devices --json >devices") != 0) GTEST_SKIP() << "this needs OpenCL";
+  const json devices = json::parse(contents(folder / "devices"))["devices"];
+  if (devices.size() != 2 || devices[0]["platform"] != devices[1]["platform"])
+    GTEST_SKIP() << "this needs PoCL, and no other driver";
+  // A rank names its device when a kernel fails to build there.
+  const std::string words = "train --synthetic 40 --net 16:8:10 --epochs 1 --restarts 2 --engine gpu";
+  expect_failure(
+      fmt::format(
+          "-n 1 env {0}\"$DAPSIM\" {1} : -n 1 env {0}POCL_EXTRA_BUILD_FLAGS=-Dfinite=1 \"$DAPSIM\" {1}", two,
+          words),
+      1, "rank 1: a kernel did not build for " + devices[1]["name"].get<std::string>());
+}
+
 TEST_F(Cluster, ABadFileOnOneRankEndsTheJob) {
   folder.write("good.csv", "1,2,a\n3,4,b\n5,6,a\n");
   folder.write("bad.csv", "1,2,a\n3,4,b\n5,a\n");
