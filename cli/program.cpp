@@ -9,6 +9,7 @@
 #include <dapsim/cli/cluster/launch.hpp>
 #include <dapsim/cli/files.hpp>
 #include <dapsim/cli/help/help.hpp>
+#include <dapsim/cli/interrupt.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/simulator/error.hpp>
 
@@ -46,7 +47,7 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
         fmt::format("'{}' would only do the same work on each of the {} ranks: run it without a launcher",
                     command.name, cluster->size()));
   }
-  const auto report = speaks(cluster) ? arguments.text("report") : std::nullopt;
+  auto report = speaks(cluster) ? arguments.text("report") : std::nullopt;
   if (report) require_vega();
   if (speaks(cluster)) check_files(command, arguments);
 
@@ -54,7 +55,7 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
   Json json;
   cluster == nullptr ? command.run(arguments, {text, json})
                      : command.run_on_ranks(arguments, {text, json}, *cluster);
-  if (report) write_report(*report, words, json);
+  if (report) write_report(*(report = unless_replacing(*report)), words, json);
   // A command that has no text has sent a file to standard output, which must stay clean.
   if (report && !text.empty()) text += fmt::format("\nThe report is in {}.\n", *report);
   return arguments.has("json") ? json_text(json) : printable(text, white_space);
@@ -110,7 +111,8 @@ int run_program(const Words& words, std::ostream& out, std::ostream& errors, con
     return mine.status;
   }
   if (speaks(cluster.get())) tell(*agreed);
-  return agreed->status;
+  // As a shell reports a signal.
+  return agreed->status == 0 && interruption() != 0 ? 128 + interruption() : agreed->status;
 }
 
 }  // namespace dapsim::cli

@@ -13,6 +13,8 @@ inline constexpr auto product_kernels = std::span(names<Kernel>).first(index_of(
 
 namespace option {
 
+inline constexpr const char* default_machine = "dap510c";
+
 inline constexpr Option machine{"machine", "NAME|FILE", "a built-in machine or a machine file (dap510c)"};
 inline constexpr Option grid{"grid", "N", "the side of the grid, in place of the machine's own"};
 inline constexpr Option format{"format", "NAME", "real24 or float32 (real24)", names<Format>};
@@ -50,6 +52,7 @@ struct Setup {
   double host_seconds() const;
 
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  std::string machine_file;  ///< its text
   Machine machine;
   EmulatorOptions emulator;
   std::string device_name;  ///< if the engine runs on one

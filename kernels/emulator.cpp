@@ -86,7 +86,7 @@ void Emulator::multiply(Kernel kernel, const View& a, const View& b, const Mutab
 Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
   if (kernel != Kernel::automatic) return kernel;
   Index flags = 0;
-  for (const bool flag : {a.flipped, b.flipped, c.flipped, b.spread, c.spread, epilogue.bias.empty()})
+  for (const bool flag : {a.flipped, b.flipped, c.flipped, b.spread, c.spread, epilogue.bias.empty(), options_.summation == Summation::single})
     flags = 2 * flags + (flag ? 1 : 0);
   const std::array key{a.rows, a.cols, b.cols, flags,
                        epilogue.then ? epilogue.then->index() : std::variant_npos};
@@ -160,6 +160,7 @@ void Emulator::side_by_side(Index tasks, const std::function<void(Emulator&, Ind
   backend_->side_by_side(tasks, [&](Index i) {
     const host::FloatMode mode(options_.format);
     const auto paid = workers_[i]->grid_.meter().pause();
+    const auto order = workers_[i]->summing(options_.summation);
     task(*workers_[i], i);
   });
 }

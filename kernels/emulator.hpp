@@ -52,6 +52,9 @@ class Emulator {
   Ledger ledger() const { return grid_.ledger(); }
   auto scope(std::string_view name) { return grid_.scope(name); }
 
+  /// Changes the order of long sums until the result is destroyed.
+  auto summing(Summation summation) { return set_for_now(options_.summation, summation); }
+
   /// Zeros, stored by columns; on the count engine, only the shape.
   Matrix matrix(Index rows, Index cols) const;
 

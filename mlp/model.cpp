@@ -12,6 +12,7 @@ Matrix predict(Emulator& emulator, const Model& model, View inputs, Kernel kerne
     throw InputError(fmt::format("the model takes {} inputs, but the patterns have {}",
                                  model.network.inputs(), inputs.rows));
   }
+  const auto order = emulator.summing(model.summation.value_or(emulator.options().summation));
   Grid& grid = emulator.grid();
   Passes passes(emulator, model.network, kernel_for_batch(kernel, batch));
   // The patterns pass through in slices: as many as fit, up to a number that keeps every thread busy.

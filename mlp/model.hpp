@@ -15,6 +15,8 @@ struct Model {
   /// The name of each output, or the two names that a single output tells apart. Empty if there are none.
   std::vector<std::string> classes;
   Columns columns{};  ///< of the table that it was first trained on
+  /// The order of long sums that it was trained with. With none, it takes the emulator's.
+  std::optional<Summation> summation{};
 };
 
 /// The outputs for raw `inputs`, a column for each pattern. Their passage to and from the host is charged.

@@ -76,6 +76,8 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
     throw InputError("training needs values, which the count engine does not have");
   checked_patterns(model.network, {data.inputs, data.targets});
   Emulator emulator(machine, emulator_options);
+  model.summation = model.summation.value_or(emulator_options.summation);
+  const auto order = emulator.summing(*model.summation);
   checkpoint.format = emulator_options.format;
   checkpoint.side = machine.side;
   const Index patterns = hold_out(data, checkpoint);

@@ -52,6 +52,8 @@ SavedModel from_proto(const onnx::ModelProto& proto, const std::filesystem::path
     saved.model.classes = split_names(*classes);
   }
   saved.model.columns = read_columns(proto, saved.model.network.inputs());
+  if (version == 1) saved.model.summation = Summation::single;
+  if (find_entry(proto, "sum")) saved.model.summation = read_entry<Summation>(proto, "sum");
   if (ours) saved.checkpoint = read_checkpoint(proto, saved.model, tensors, version);
   return saved;
 }
@@ -64,6 +66,7 @@ onnx::ModelProto to_proto(const Model& model, const Checkpoint* checkpoint) {
     add_entry(proto, "classes", join_names(model.classes));
   }
   write_columns(model.columns, proto);
+  if (model.summation) write_entry(proto, "sum", *model.summation);
   if (checkpoint != nullptr) write_checkpoint(*checkpoint, model, proto);
   write_entry(proto, "format_version", format_version);
   return proto;
