@@ -40,14 +40,6 @@ void scale(Emulator& emulator, const Model& model, Dataset& data) {
   if (!model.target_scaling.empty()) model.target_scaling.apply(emulator, data.targets, data.targets);
 }
 
-void require_full_batch(const Recipe& recipe, Index patterns) {
-  if (recipe.batch_size(patterns) == patterns) return;
-  throw InputError(
-      fmt::format("one run in batches of {} cannot use several ranks: each step needs the one before, and is "
-                  "too short to repay combining their gradients. Use --batch all, or --restarts, or one rank",
-                  recipe.batch));
-}
-
 }  // namespace
 
 void check_validation_share(double share) {
@@ -83,8 +75,7 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   const Index patterns = hold_out(data, checkpoint);
   forget_if_data_differ(checkpoint, model, data);
   checkpoint.recipe.check(patterns);
-  const bool shares_patterns = options.ranks != nullptr && options.starts == 1;
-  if (shares_patterns) require_full_batch(checkpoint.recipe, patterns);
+  const bool shares_patterns = options.ranks != nullptr && options.starts == 1 && checkpoint.recipe.batch_size(patterns) == patterns;
   const MemoryPlan plan = plan_training(emulator, model.network, checkpoint.recipe, patterns);
   plan.require_fit(machine);
   if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);

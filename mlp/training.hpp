@@ -55,7 +55,7 @@ struct RunOptions {
   std::function<bool(Index planned)> carry_on{};
   std::function<void(const EpochRecord&)> on_epoch{};  ///< likewise from any thread
   /// Several processes that make the same call. They divide the starts or, if there is one, the patterns of
-  /// a full batch. Only rank 0's result is whole.
+  /// a full batch. One start in smaller batches is left to rank 0. Only rank 0's result is whole.
   Ranks* ranks = nullptr;
   /// Given a model that can be resumed, each time that `save_every` has passed: the best start that has
   /// finished, or else the one in hand. From any thread, but one at a time.

@@ -87,6 +87,14 @@ void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
   if (threads == 0) threads = std::min(cluster.cores(), host::available_threads());
   const bool writes = cluster.rank() == 0;
   TrainingJob job = prepare_job(arguments, setup);
+  const bool divides = job.run.starts > 1 || job.checkpoint.recipe.batch_size(job.data.patterns()) == job.data.patterns();
+  if (!divides) {
+    const std::string fault = fmt::format(
+        "one run in batches of {} cannot use several ranks: each step needs the one before, and is too short to "
+        "repay combining their gradients. Use --batch all, or --restarts, or one rank", job.checkpoint.recipe.batch);
+    if (arguments.has("batch")) throw InputError(fault);
+    job.warnings.push_back("rank 0 did all the work, since " + fault);
+  }
   if (!writes) job.test = {};
   job.run.ranks = &cluster;
   SafetyCopy copy(arguments.text("output"));

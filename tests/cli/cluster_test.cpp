@@ -78,7 +78,7 @@ TEST_F(Cluster, ADenseNetHasTheSameModelCyclesAndCurveOnOneTwoAndThreeRanks) {
   for (const std::string format : {"real24", "float32"}) {
     expect_no_difference({1, 2, 3},
                          "train --synthetic 3400 --net 16:8:10 --epochs 4 --validation 0.2 --patience 2 "
-                         "--threads 2 --format " +
+                         "--batch all --threads 2 --format " +
                              format);
   }
 }
@@ -93,21 +93,27 @@ TEST_F(Cluster, AConvolutionalNetHasTheSameModelCyclesAndCurveOnOneTwoAndThreeRa
 }
 
 TEST_F(Cluster, RanksWithNoBlocksChangeNothing) {
-  expect_no_difference({3}, "train --synthetic 300 --net 16:8:10 --epochs 3 --validation 0.1");
+  expect_no_difference({3}, "train --synthetic 300 --net 16:8:10 --epochs 3 --batch all --validation 0.1");
 }
 
 TEST_F(Cluster, TheStepEngineChargesEachRankForEveryBlock) {
-  expect_no_difference({2}, digits + "--epochs 1 --optimizer backprop --engine step");
+  expect_no_difference({2}, digits + "--epochs 1 --optimizer backprop --batch all --engine step");
 }
 
 TEST_F(Cluster, AResumedRunIsTheSameOnSeveralRanks) {
-  ASSERT_EQ(outcome_of("\"$DAPSIM\" " + digits + "--epochs 2 -o first.onnx").status, 0);
+  ASSERT_EQ(outcome_of("\"$DAPSIM\" " + digits + "--epochs 2 --optimizer adam --batch all -o first.onnx").status, 0);
   expect_no_difference({2}, digits + "--epochs 2 --resume first.onnx");
 }
 
 TEST_F(Cluster, RestartsSpreadOverRanksAndKeepTheSameBest) {
   expect_no_difference({2, 3}, digits + "--batch 32 --epochs 3 --patience 2 --restarts 5");
   expect_no_difference({3}, digits + "--epochs 3 --restarts 2");
+}
+
+TEST_F(Cluster, TheDefaultBatchesRunOnOneRankAndSayHowToUseTheRest) {
+  const auto traces = traces_of(2, digits + "--epochs 2");
+  EXPECT_THAT(traces[0], AllOf(HasSubstr("rank 0 did all the work"), HasSubstr("--batch all")));
+  EXPECT_TRUE(traces[2] == traces_of(0, digits + "--epochs 2")[2]);
 }
 
 TEST_F(Cluster, OneSemiBatchRunIsRefusedWithTheReason) {
@@ -184,7 +190,7 @@ TEST_F(Cluster, DivergenceEndsTheJobAndLeavesTheOldModel) {
   // Rank 1 has no block, so only rank 0 overflows.
   expect_failure(
       ranks(2,
-            "train --synthetic 100 --net 16:8:10 --output-activation linear --learning-rate 1e30 -o m.onnx"),
+            "train --synthetic 100 --net 16:8:10 --output-activation linear --batch all --learning-rate 1e30 -o m.onnx"),
       1, "diverged in epoch");
   EXPECT_EQ(contents(folder / "m.onnx"), "precious");
 }
@@ -199,7 +205,7 @@ TEST_F(Cluster, AKilledRankEndsTheJobAndLeavesTheOldModel) {
 
 TEST_F(Cluster, AnInterruptOnOneRankStopsAllAtTheSameStep) {
   const Outcome outcome = signal_rank_1("TERM");
-  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  ASSERT_EQ(outcome.status, 143) << outcome.errors;
   const json result = json::parse(outcome.out);
   EXPECT_EQ(result["ending"], "interrupted");
   const std::string model = contents(folder / "m.onnx");

@@ -38,7 +38,7 @@ TEST_F(Train, ReportsTheAgreedKeys) {
 
 TEST_F(Train, OneSeedGivesOneModelOnAnyThreadsAndEngine) {
   for (const Words& mode :
-       {Words{}, {"--batch", "64"}, {"--restarts", "3"}, {"--format", "float32", "--optimizer", "rprop"}}) {
+       {Words{}, {"--batch", "all"}, {"--optimizer", "backprop"}, {"--restarts", "3"}, {"--format", "float32", "--optimizer", "rprop"}}) {
     const Words words = digits + mode + Words{"--epochs", "3"};
     const std::string model = model_after(words + Words{"--threads", "1"});
     const json cycles = result_of(words + Words{"--threads", "1"})["by_primitive"];
@@ -60,6 +60,8 @@ TEST_F(Train, FiveEpochsAndFiveMoreAreTen) {
   for (const Words& mode : {Words{},
                             {"--batch", "50", "--momentum", "0.8", "--schedule", "0.5/3"},
                             {"--optimizer", "rprop", "--format", "float32"},
+                            {"--optimizer", "cg"},
+                            {"--optimizer", "manhattan"},
                             {"--patience", "20", "--seed", "5"},
                             {"--optimizer", "cg", "--batch", "100"}}) {
     const std::string half = folder / "half.onnx";
@@ -120,7 +122,7 @@ TEST_F(Train, AMixThatMakesNoSenseIsRefusedWithTheReason) {
               HasSubstr("--momentum"));
   EXPECT_THAT(refusal_of(digits + Words{"--output-activation", "linear", "--loss", "cross-entropy"}),
               HasSubstr("probabilities"));
-  EXPECT_THAT(refusal_of(digits + Words{"--restarts", "2", "--validation", "0"}), HasSubstr("validation"));
+  EXPECT_THAT(refusal_of(digits + Words{"--restarts", "2", "--validation", "1"}), HasSubstr("validation"));
   EXPECT_THAT(refusal_of(digits + Words{"-o", folder / "missing/m.onnx"}), HasSubstr("missing"));
   EXPECT_THAT(refusal_of({"train", "--synthetic", "10", "--net", "100000:100000:10"}),
               HasSubstr("bits on each PE"));

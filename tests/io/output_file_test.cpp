@@ -32,6 +32,17 @@ TEST(OutputFile, ThatFailsLeavesTheEarlierFileAndNothingElse) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST(OutputFile, ThatCannotTakeItsNameIsKeptUnderAnother) {
+  const TempFolder folder;
+  const auto block_the_name = [&](std::ostream& out) {
+    fs::create_directory(folder / "out.csv");
+    write_new(out);
+  };
+  EXPECT_THAT([&] { write_file(folder / "out.csv", block_the_name); },
+              testing::ThrowsMessage<RunError>(HasSubstr("The result is in " + (folder / "out.new.csv").native())));
+  EXPECT_EQ(contents(folder / "out.new.csv"), "new");
+}
+
 TEST(OutputFile, FollowsALinkEvenToAFileThatDoesNotExistYet) {
   const TempFolder folder;
   fs::create_symlink("real", folder / "link");

@@ -73,6 +73,19 @@ TEST(Accuracy, OfTheLogarithmIsAFewRoundings) {
   expect_accuracy(fn::Logarithm{}, arguments(-2, 2, false), [](double x) { return std::log(x); }, bound);
 }
 
+TEST(Accuracy, OfTheInverseRootIsAFewRoundings) {
+  const Matrix x = arguments(-99, 126, false);
+  const Matrix ones = tabulate(x.rows(), x.cols(), [](Index, Index) { return 1; });
+  on_every_engine(
+      [&](Emulator& emulator) {
+        Matrix y = ones;
+        emulator.map(fn::OverDeviation{}, {y}, {ones, x, ones, ones});
+        for (Index i = 0; i < x.values().size(); ++i)
+          ASSERT_NEAR(y.values()[i] * std::sqrt(double{x.values()[i]}), 1, 4 * half_unit(emulator));
+      },
+      32);
+}
+
 TEST(Tanh, MatchesItsTableAndSaturatesExactly) {
   on_every_engine([](Emulator& emulator) {
     Matrix y{{0.63F, 0.8F, -100, 100, 0, 3e38F}};

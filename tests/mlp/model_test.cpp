@@ -90,10 +90,30 @@ TEST(Scaling, GivesZeroMeanAndUnitDeviationAtAnySize) {
   }
 }
 
-TEST(Scaling, HoldsARareValueToFour) {
-  Matrix pixel(1, 1000);
-  pixel(0, 500) = 255;
-  EXPECT_NEAR(standardised({}, pixel)(0, 500), 4, 0.005);
+TEST(Scaling, LeavesARareValueNearOneAtEitherExtreme) {
+  Matrix pixels = tabulate(2, 1000, [](Index row, Index) { return row * 255; });
+  std::swap(pixels(0, 500), pixels(1, 500));
+  const Matrix scaled = standardised({}, pixels);
+  EXPECT_NEAR(scaled(0, 500), 1, 0.005);
+  EXPECT_NEAR(scaled(1, 500), -1, 0.005);
+}
+
+TEST(Scaling, BoundsOnlyAWildValueAndMeasuresTheRestAsIfItWereTame) {
+  for (const float wild : {999.0F, -1e6F, 1e30F}) {
+    Matrix patterns = Dice(2).matrix(3, 5000, 9, 11);
+    patterns(1, 77) = wild;
+    for (Index col = 0; col < patterns.cols(); ++col) patterns(2, col) *= col % 100 == 0 ? 50 : 0;
+    Emulator emulator(unfitted());
+    const Scaling scaling = fit_scaling(emulator, patterns, 0, 1, Wild::bound);
+    ASSERT_TRUE(scaling.has_bounds());
+    EXPECT_NEAR(wild > 0 ? scaling.high(1, 0) : scaling.low(1, 0), wild > 0 ? 15 : 5, 0.02);  // two widths out
+    EXPECT_NEAR(scaling.factor(1, 0), std::numbers::sqrt3, 0.05);
+    EXPECT_EQ(std::ranges::count(scaling.low.values(), -Scaling::unbounded) +
+                  std::ranges::count(scaling.high.values(), Scaling::unbounded),
+              5);
+    scaling.apply(emulator, patterns, patterns);
+    EXPECT_NEAR(std::abs(patterns(1, 77)), 5 * std::numbers::sqrt3, 0.3);
+  }
 }
 
 /// y = 10 + (2·x0' - x1' + 1) / 4, where x' = (x - 1)·2.

@@ -37,6 +37,9 @@ std::vector<Recipe> every_mode() {
   for (const Optimiser optimiser : every<Optimiser>) {
     recipes.insert(recipes.end(), {recipe_for(optimiser, 48), recipe_for(optimiser, whole_set)});
   }
+  Recipe& usual = recipes.emplace_back(recipe_for(Optimiser::adam, 48));
+  usual.decay_by_loss = 0.01F;
+  usual.averages = true;
   return recipes;
 }
 
@@ -126,6 +129,53 @@ TEST(ASchedule, CutsTheRateAfterEachPeriod) {
   EXPECT_EQ(job.run().model.weights[0], (Matrix{{3.25, 3.25}}));  // 1 + 1 + 0.5 + 0.5 + 0.25
 }
 
+/// One weight and a bias, with the input 1 and the target 100.
+Job one_unit(const Recipe& recipe, Index epochs) {
+  Job job(recipe, epochs);
+  job.emulator.format = Format::float32;
+  job.model.network = parse_network("1:1", Activation::linear, Activation::linear);
+  job.model.weights = {Matrix(1, 2)};
+  job.data = {{{1}}, {{100}}, {}};
+  return job;
+}
+
+TEST(Adam, FollowsItsPublishedEquations) {
+  double w = 0;
+  double m = 0;
+  double v = 0;
+  for (int t = 1; t <= 30; ++t) {
+    const double g = 2 * w - 100 + 0.5 * w;
+    m = 0.9 * m + 0.1 * g;
+    v = 0.999 * v + 0.001 * g * g;
+    w -= 3 * (m / (1 - std::pow(0.9, t))) / (std::sqrt(v / (1 - std::pow(0.999, t))) + 1e-8);
+  }
+  const Job job = one_unit({.optimiser = Optimiser::adam, .learning_rate = 3, .weight_decay = 0.5}, 30);
+  EXPECT_NEAR(job.run().model.weights[0](0, 0), w, 1e-4);
+}
+
+TEST(AnAverage, LagsASteadyClimbByAboutAnEighth) {
+  for (const Index steps : {100U, 3000U}) {
+    const TrainingResult result =
+        one_unit({.optimiser = Optimiser::manhattan, .learning_rate = 0x1p-10F, .averages = true}, steps).run();
+    const float last = result.checkpoint.state.weights[0](0, 0);
+    EXPECT_EQ(last, 0x1p-10F * static_cast<float>(steps));
+    EXPECT_NEAR(result.model.weights[0](0, 0) / last, 8.0 / 9, 0.015);  // the mean of t^8 over that of t^7
+  }
+}
+
+TEST(WithNothingHeldOut, PatienceAndRestartsGoByTheTrainingLoss) {
+  Job job(recipe_for(Optimiser::manhattan, whole_set), 2000);
+  job.checkpoint.patience = 3;
+  job.options.starts = 3;
+  const TrainingResult result = job.run();
+  EXPECT_EQ(result.training_patterns, 130U);
+  EXPECT_EQ(result.checkpoint.best_loss, result.starts[result.best_start].training.loss);
+  for (const StartResult& start : result.starts) {
+    EXPECT_EQ(start.ending, Ending::early_stop);
+    EXPECT_GE(start.training.loss, result.checkpoint.best_loss);
+  }
+}
+
 TEST(ASenselessMix, IsRefusedWithTheReason) {
   const auto refusal = [](const Recipe& recipe) { return Job(recipe, 1).refusal(); };
   for (const Optimiser optimiser : {Optimiser::cg, Optimiser::rprop}) {
@@ -152,8 +202,6 @@ TEST(ARunThatCannotStart, IsRefusedWithTheReason) {
     return job.refusal();
   };
   EXPECT_THAT(refusal([](Job& job) { job.options.starts = 0; }), HasSubstr("number of starts"));
-  EXPECT_THAT(refusal([](Job& job) { job.options.starts = 2; }), HasSubstr("validation"));
-  EXPECT_THAT(refusal([](Job& job) { job.checkpoint.patience = 2; }), HasSubstr("validation"));
   EXPECT_THAT(refusal([](Job& job) { job.checkpoint.validation_share = 1; }), HasSubstr("validation share"));
   EXPECT_THAT(refusal([](Job& job) { job.emulator.engine = Engine::count; }), HasSubstr("needs values"));
   EXPECT_THAT(refusal([](Job& job) { job.machine.memory_bits_per_pe = 100; }), HasSubstr("bits on each PE"));

@@ -92,6 +92,11 @@ Model random_model(Random& random) {
   if (random.below(2) == 0)
     model.input_scaling = {random_matrix(shape_only(units, 1), random),
                            random_matrix(shape_only(units, 1), random)};
+  if (!model.input_scaling.empty() && random.below(2) == 0) {
+    model.input_scaling.low = random_matrix(shape_only(units, 1), random);
+    model.input_scaling.high = random_matrix(shape_only(units, 1), random);
+  }
+  if (random.below(2) == 0) model.summation = any<Summation>(random);
   if (random.below(2) == 0) {
     add_image_layers(model.network, image, random);
     units = model.network.outputs();
@@ -126,17 +131,18 @@ Checkpoint random_checkpoint(const Model& model, Random& random) {
                                    fraction(),
                                    {1, 1 + random.below(9)},
                                    random.below(~Index{0}),
-                                   {random.below(3), random.below(2) == 0}},
+                                   {random.below(3), random.below(2) == 0}, fraction(), random.below(2) == 0},
                         .format = any<Format>(random),
                         .validation_share = 1 / (3.0 + fraction()),
                         .patience = random.below(9),
-                        .state = {.weights = {}, .epoch = 9 + random.below(9), .step = random.below(9)},
+                        .state = {.weights = {}, .epoch = 9 + random.below(9), .step = random.below(9), .age = random.below(99), .schedule_start = random.below(9)},
                         .best_epoch = random.below(9),
                         .best_loss = fraction(),
-                        .data_fingerprint = random.below(~Index{0})};
+                        .data_fingerprint = random.below(~Index{0}), .machine = random.below(2) == 0 ? "" : "a\nb", .side = random.below(9)};
   if (!compares_gradients(checkpoint.recipe.optimiser)) checkpoint.recipe.schedule.factor = fraction();
   if (random.below(4) == 0) return checkpoint;
   checkpoint.state.weights = random.below(2) == 0 ? model.weights : random_bundle(model.network, random);
+  if (checkpoint.recipe.averages) checkpoint.state.average = random.below(2) == 0 ? model.weights : random_bundle(model.network, random);
   const OptimiserRule& rule = rule_of(checkpoint.recipe.optimiser);
   for (Index i = 0; i < rule.state_vectors; ++i)
     checkpoint.state.optimiser.vectors.push_back(random_bundle(model.network, random));
@@ -182,6 +188,7 @@ TEST_F(OnnxRoundTrip, AnyModelAndCheckpointComeBackExactlyAndSaveToTheSameBytes)
     ASSERT_EQ(saved.model.input_scaling, model.input_scaling);
     ASSERT_EQ(saved.model.target_scaling, model.target_scaling);
     ASSERT_EQ(saved.model.classes, model.classes);
+    ASSERT_EQ(saved.model.summation, model.summation);
     ASSERT_EQ(saved.checkpoint, checkpoint);
     ASSERT_EQ(save(saved.model, &saved.checkpoint.value()), bytes);
   }
@@ -229,7 +236,7 @@ TEST_F(OnnxRoundTrip, AModelWithoutWeightsIsNotSaved) {
 }
 
 // If this fails, files that people have kept would no longer open.
-TEST_F(OnnxRoundTrip, TheNamesOfFormatOneNeverChange) {
+TEST_F(OnnxRoundTrip, TheNamesOfTheFormatNeverChange) {
   const Model model{
       {}, parse_network("1:1"), {Matrix{{1, 2}}},
       {}, {"no, 5%", "sí"},     {{Role::ignored, Role::label, Role::feature}, {"", "kind", "x"}, {1}}};
@@ -246,11 +253,12 @@ TEST_F(OnnxRoundTrip, TheNamesOfFormatOneNeverChange) {
       "classes=no%2C 5%25,sí column_roles=-lf column_names=,kind,x label_columns=2 "
       "optimizer=rprop batch=0 loss=squared kernel=outer learning_rate=0.1 momentum=0 "
       "weight_decay=0 schedule_factor=1 schedule_every=1 seed=1 number_format=real24 validation_share=0 "
-      "patience=0 epoch=0 step=0 best_epoch=0 best_loss=0 data_fingerprint=0 training_weights=apart "
-      "optimizer_vectors=2 optimizer_numbers=1 format_version=1 "
+      "patience=0 epoch=0 step=0 best_epoch=0 best_loss=0 data_fingerprint=0 "
+      "decay_by_loss=0 age=0 schedule_start=0 grid=0 averages=0 "
+      "optimizer_vectors=2 optimizer_numbers=1 training_weights=apart training_average=none format_version=2 "
       "weights.layer1 vector1.layer1 vector2.layer1 numbers ");
   EXPECT_EQ(read_model(path).model.columns, model.columns);
-  EXPECT_THAT(names<Optimiser>, testing::IsSupersetOf({"cg", "backprop", "rprop", "manhattan"}));
+  EXPECT_THAT(names<Optimiser>, testing::IsSupersetOf({"cg", "backprop", "rprop", "manhattan", "adam"}));
   EXPECT_THAT(names<Loss>, testing::Contains("cross-entropy"));
   EXPECT_THAT(names<Kernel>, testing::IsSupersetOf({"inner", "matrix-vector"}));
   EXPECT_THAT(names<Format>, testing::Contains("float32"));
