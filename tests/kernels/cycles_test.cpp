@@ -162,7 +162,7 @@ TEST(Products, CountOnlyRealMultiplyAddsAsUseful) {
 TEST(AProductOfAnySize, IsCountedOrRefusedButNeverWraps) {
   constexpr Index size = Index{1} << 20U;
   EXPECT_EQ(product_ledger(unfitted(), Kernel::outer, size, size, size).cycles(),
-            Cycles(size * size / 1024 * (1024 * 24 + size * 283 + 1023 * price24::add)));
+            Cycles(size * size / 1024 * (1024 * bus + size * 283 + 1023 * price24::add)));
   for (const Index huge : {Index{1} << 24U, Index{1} << 32U, ~Index{0}}) {
     for (const Kernel kernel : {Kernel::outer, Kernel::inner}) {
       EXPECT_THAT(error_of([&] { product_ledger(unfitted(), kernel, huge, huge, huge); }),

@@ -170,7 +170,8 @@ TEST(AvailableThreads, FollowTheAffinityMask) {
 TEST(AvailableThreads, AreNoMoreThanOmpNumThreadsIfThatIsANumber) {
   unsetenv("OMP_NUM_THREADS");
   const Index all = host::available_threads();
-  for (const auto& [text, threads] : {std::pair{"1", Index{1}}, {"1,4", 1}, {"99999", all}, {"0", all}, {"", all}}) {
+  for (const auto& [text, threads] :
+       {std::pair{"1", Index{1}}, {"1,4", 1}, {"99999", all}, {"0", all}, {"", all}}) {
     setenv("OMP_NUM_THREADS", text, 1);
     EXPECT_EQ(host::available_threads(), threads) << text;
   }
