@@ -26,7 +26,8 @@ constexpr std::array<Need, 4> needs{
 
 [[noreturn]] void refuse(const Place& place, const FileKind& kind, Content wanted) {
   const Need& need = needs[static_cast<Index>(wanted)];
-  const auto way = std::ranges::find_if(kind.ways, [&](const Way& w) { return w.leads_to.has(wanted); });
+  const auto* const way =
+      std::ranges::find_if(kind.ways, [&](const Way& w) { return w.leads_to.has(wanted); });
   place.fail(fmt::format("it is {}, not {} that dapsim reads; {}", kind.name, need.name,
                          way == kind.ways.end() ? need.otherwise : way->advice));
 }

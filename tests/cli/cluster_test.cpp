@@ -137,7 +137,7 @@ TEST_F(Cluster, ALauncherThatDoesNotSayHowManyItStartedStillMakesOneJob) {
 
 TEST_F(Cluster, AScriptMayRunOtherCommandsBeforeItTrains) {
   folder.write("job.sh",
-               "set -e; \"$1\" cost --net 4:4 >&2; \"$1\" " + digits + "--epochs 1 --batch all --json; true");
+               R"(set -e; "$1" cost --net 4:4 >&2; "$1" )" + digits + "--epochs 1 --batch all --json; true");
   const Outcome outcome = outcome_of(mpirun + "-n 2 sh job.sh \"$DAPSIM\"");
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(json::parse(outcome.out)["cluster"]["ranks"], 2);
@@ -162,7 +162,7 @@ TEST_F(Cluster, RanksOnOneComputerTakeADeviceEach) {
   const std::string words = "train --synthetic 40 --net 16:8:10 --epochs 1 --restarts 2 --engine gpu";
   expect_failure(
       fmt::format(
-          "-n 1 env {0}\"$DAPSIM\" {1} : -n 1 env {0}POCL_EXTRA_BUILD_FLAGS=-Dfinite=1 \"$DAPSIM\" {1}", two,
+          R"(-n 1 env {0}"$DAPSIM" {1} : -n 1 env {0}POCL_EXTRA_BUILD_FLAGS=-Dfinite=1 "$DAPSIM" {1})", two,
           words),
       1, "rank 1: a kernel did not build for " + devices[1]["name"].get<std::string>());
 }
