@@ -21,7 +21,9 @@ float adam_rate(const Network& network, Index batch) {
   for (const Network::Stage& stage : network.stages())
     most_weights = std::max(most_weights, stage.layer->weight_shape().cols);
   const float noise = batch == whole_set ? 1 : std::min(1.0F, root_of(batch) / root_of(32));
-  return (is_unbounded(network.output_activation()) ? 0.05F : 0.1F) * noise / root_of(most_weights);
+  // A sigmoid has a quarter of a ReLU's slope.
+  const bool gentle = network.stages().size() > 1 && network.stages().front().activation == Activation::sigmoid;
+  return (is_unbounded(network.output_activation()) ? 0.05F : 0.1F) * (gentle ? 4.0F : 1.0F) * noise / root_of(most_weights);
 }
 
 float backprop_rate(const Network& network, Index batch_size) {

@@ -10,11 +10,13 @@ namespace dapsim {
 
 std::string Dense::describe() const { return fmt::format("{}:{}", inputs_, outputs_); }
 
-// Glorot and Bengio's range. A ReLU also needs a bias, or every unit would bend at the origin.
+// Glorot and Bengio's range, or He's for ReLU, which passes only half of what it is given. ReLUs also need
+// biases, or they would all bend at the origin.
 void Dense::initialise(MutableView weights, Activation activation, Random& random) const {
   const bool bends = activation == Activation::relu;
-  const float reach = std::sqrt(bends ? 1.0F / static_cast<float>(inputs_) : 6.0F / static_cast<float>(inputs_ + outputs_));
-  random.fill(bends ? weights : weights.col_range(0, inputs_), -reach, reach);
+  const float reach = std::sqrt(6.0F / static_cast<float>(bends ? inputs_ : inputs_ + outputs_));
+  random.fill(weights.col_range(0, inputs_), -reach, reach);
+  if (bends) random.fill(weights.col_range(inputs_, 1), -reach, reach);
 }
 
 void Dense::forward(const Pass& pass, const View& weights, const View& in, const MutableView& out,
