@@ -15,15 +15,23 @@ bool is_unbounded(Activation output) { return output == Activation::linear || ou
 /// A larger set can afford both steadier steps and more of them. Whole sheets leave no PE idle.
 Index small_batch(Index patterns) { return round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32); }
 
+/// The hidden layers that have weights, or 1 if there are none.
+float depth_of(const Network& network) {
+  const auto has_weights = [](const Network::Stage& stage) { return !stage.layer->weight_shape().empty(); };
+  return std::max(1.0F, static_cast<float>(std::ranges::count_if(network.stages(), has_weights) - 1));
+}
+
+/// Every weight moves by about the rate, and the moves add up within a unit and from layer to layer.
 float adam_rate(const Network& network, Index batch) {
-  // Every weight moves by about the rate, so a unit with more of them needs a lower one.
   Index most_weights = 1;
   for (const Network::Stage& stage : network.stages())
     most_weights = std::max(most_weights, stage.layer->weight_shape().cols);
-  const float noise = batch == whole_set ? 1 : std::min(1.0F, root_of(batch) / root_of(32));
+  float rate = 0.1F / (root_of(most_weights) * depth_of(network));
+  if (is_unbounded(network.output_activation())) rate /= 2;
+  if (batch != whole_set && batch < 32) rate *= root_of(batch) / root_of(32);
   // A sigmoid has a quarter of a ReLU's slope.
-  const bool gentle = network.stages().size() > 1 && network.stages().front().activation == Activation::sigmoid;
-  return (is_unbounded(network.output_activation()) ? 0.05F : 0.1F) * (gentle ? 4.0F : 1.0F) * noise / root_of(most_weights);
+  const bool gentle = network.stages().size() > 1 && network.stages()[0].activation == Activation::sigmoid;
+  return gentle ? 4 * rate : rate;
 }
 
 float backprop_rate(const Network& network, Index batch_size) {
@@ -44,9 +52,9 @@ void set_decay(Recipe& recipe, const Network& network, Index patterns) {
     if (network.has_images() && entropy) recipe.weight_decay = 0.002F;
     return;
   }
-  // The 50 keep it from outweighing a handful of patterns, such as a truth table.
-  const auto evidence = static_cast<float>(patterns + 50);
-  recipe.weight_decay = entropy ? 0.15F / evidence : 0;
+  // The 50 keep it from outweighing a handful of patterns, such as a truth table. The layers share it.
+  const auto evidence = static_cast<float>(patterns + 50) * depth_of(network);
+  recipe.weight_decay = (entropy ? 0.15F : 0.05F) / evidence;
   // More inputs give more ways to fit the noise.
   const float prior = entropy ? 1.6F : 8 / static_cast<float>(network.outputs());
   recipe.decay_by_loss = prior * root_of(network.inputs()) / evidence;

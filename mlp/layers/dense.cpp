@@ -10,13 +10,10 @@ namespace dapsim {
 
 std::string Dense::describe() const { return fmt::format("{}:{}", inputs_, outputs_); }
 
-// Glorot and Bengio's range, or He's for ReLU, which passes only half of what it is given. ReLUs also need
-// biases, or they would all bend at the origin.
+// Glorot and Bengio's range. ReLUs also need biases, or they would all bend at the origin.
 void Dense::initialise(MutableView weights, Activation activation, Random& random) const {
-  const bool bends = activation == Activation::relu;
-  const float reach = std::sqrt(6.0F / static_cast<float>(bends ? inputs_ : inputs_ + outputs_));
-  random.fill(weights.col_range(0, inputs_), -reach, reach);
-  if (bends) random.fill(weights.col_range(inputs_, 1), -reach, reach);
+  const float reach = std::sqrt(6.0F / static_cast<float>(inputs_ + outputs_));
+  random.fill(activation == Activation::relu ? weights : weights.col_range(0, inputs_), -reach, reach);
 }
 
 void Dense::forward(const Pass& pass, const View& weights, const View& in, const MutableView& out,

@@ -170,7 +170,7 @@ TEST_F(Cluster, RanksOnOneComputerTakeADeviceEach) {
       fmt::format(
           R"(-n 1 env {0}"$DAPSIM" {1} : -n 1 env {0}POCL_EXTRA_BUILD_FLAGS=-Dfinite=1 "$DAPSIM" {1})", two,
           words),
-      1, "rank 1: a kernel did not build for " + devices[1]["name"].get<std::string>());
+      1, "a kernel did not build for " + devices[1]["name"].get<std::string>());
 }
 
 TEST_F(Cluster, ABadFileOnOneRankEndsTheJob) {

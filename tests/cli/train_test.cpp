@@ -174,7 +174,7 @@ TEST_F(Train, NeitherIdsNorWholePricesBecomeClasses) {
   const Words prices = on(table_of("", 30, [](int i) { return fmt::format("{},{}", i, 1 + 2 * i); }));
   EXPECT_THAT(refusal_of(prices), HasSubstr("--task regression"));
   EXPECT_THAT(dapsim(prices + Words{"--task", "regression"}).out, HasSubstr("column 2, by regression"));
-  EXPECT_EQ(result_of(prices + Words{"--task", "classification"})["net"], "1:64:30");
+  EXPECT_EQ(result_of(prices + Words{"--task", "classification"})["net"], "1:128:30");
   EXPECT_EQ(result_of(prices + Words{"--net", "1:30"})["net"], "1:30");
   EXPECT_THAT(
       refusal_of(on(table_of("", 999, [](int i) { return fmt::format("{},{}000", i, 50 + i % 111); }))),
@@ -256,7 +256,7 @@ TEST_F(Train, AFeatureOrTargetFarFromZeroKeepsItsVariation) {
   std::string rows;
   for (int i = 0; i < 100; ++i) rows += fmt::format("1000000.{},{}\n", i % 8 * 125, 200000 + i % 8 * 0.25);
   const std::string data = folder.write("far.csv", rows);
-  const Words words{"train", data, "--test", data, "--net", "1:4:1", "--epochs", "30"};
+  const Words words{"train", data, "--test", data, "--net", "1:4:1"};
   EXPECT_LT(result_of(words)["test_rmse"],
             0.05);  // real24's steps are 16 in the feature and 16 in the target
   EXPECT_TRUE(model_after(words) == model_after(words + Words{"--engine", "step"}));

@@ -80,11 +80,11 @@ TEST_F(OnnxBadFile, ChangedBytesGiveAModelOrAnInputError) {
 
 TEST_F(OnnxBadFile, ANewerFormatIsRefusedBeforeAnythingElse) {
   good.mutable_graph()->mutable_node(0)->set_op_type("Future");
-  EXPECT_THAT(with_entry("format_version", "2"), HasSubstr("a newer dapsim wrote it, in format 2"));
+  EXPECT_THAT(with_entry("format_version", "3"), HasSubstr("a newer dapsim wrote it, in format 3"));
 }
 
 TEST_F(OnnxBadFile, InconsistentEntriesAreRefused) {
-  EXPECT_THAT(with_entry("optimizer", "adam"), HasSubstr("dapsim.optimizer cannot be 'adam'"));
+  EXPECT_THAT(with_entry("optimizer", "eve"), HasSubstr("dapsim.optimizer cannot be 'eve'"));
   EXPECT_THAT(with_entry("optimizer_vectors", "1000000000000"), HasSubstr("does not keep"));
   EXPECT_THAT(with_entry("epoch", "-1"), HasSubstr("dapsim.epoch cannot be"));
   EXPECT_THAT(with_entry("best_epoch", "7"), HasSubstr("best epoch"));
