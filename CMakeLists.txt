@@ -26,6 +26,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OnnxProto REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
+find_package(Utf8proc REQUIRED)
 find_package(ZLIB REQUIRED)
 # Only its include folder is used: the target in Debian 12 asks for a library, xtl, that does not exist.
 find_package(xsimd REQUIRED)

@@ -2,7 +2,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
 dapsim_layer(cli
   arguments.cpp colour.cpp command.cpp files.cpp ledger_output.cpp operands.cpp predictions.cpp program.cpp progress.cpp
-  scores.cpp setup.cpp text.cpp
+  column_summary.cpp scores.cpp setup.cpp text.cpp
   commands/cost.cpp commands/devices.cpp commands/machine.cpp commands/matmul.cpp commands/predict.cpp
   commands/reproduce.cpp commands/sweep.cpp commands/trace.cpp commands/train.cpp
   cost/explain.cpp cost/job.cpp

@@ -18,6 +18,7 @@ namespace po = boost::program_options;
 
 // A set may be several files, as images and their labels are, and none of them may stray into another set.
 constexpr std::string_view data_files = "DATA...";
+constexpr std::string_view column_names = "WHICH...";
 
 po::options_description describe(const std::vector<Option>& options) {
   po::options_description description;
@@ -27,7 +28,7 @@ po::options_description describe(const std::vector<Option>& options) {
       description.add_options()(name.c_str(), po::bool_switch());
     } else if (option.repeats()) {
       auto* list = po::value<std::vector<std::string>>();
-      description.add_options()(name.c_str(), option.value == data_files ? list->multitoken() : list);
+      description.add_options()(name.c_str(), option.value == data_files || option.value == column_names ? list->multitoken() : list);
     } else {
       description.add_options()(name.c_str(), po::value<std::string>());
     }
@@ -35,16 +36,43 @@ po::options_description describe(const std::vector<Option>& options) {
   return description;
 }
 
+po::option operand_of(const std::string& word) {
+  po::option operand;
+  operand.position_key = 0;
+  operand.original_tokens = {word};
+  return operand;
+}
+
+bool takes(std::string_view value, const po::option& given, std::span<const Option> options) {
+  const auto option = std::ranges::find(options, given.string_key, &Option::name);
+  return option != options.end() && option->value == value;
+}
+
+/// In `--ignore-column p q data.csv`, the columns end at the first file.
+void end_columns_at_files(std::vector<po::option>& given, std::span<const Option> options) {
+  const auto is_file = [](const std::string& word) {
+    std::error_code unknown;
+    return std::filesystem::exists(word, unknown) && !std::filesystem::is_directory(word, unknown);
+  };
+  std::vector<po::option> parted;
+  for (const po::option& option : given) {
+    parted.push_back(option);
+    if (option.value.empty() || !takes(column_names, option, options)) continue;
+    const auto files = std::find_if(option.value.begin() + 1, option.value.end(), is_file);
+    parted.back().value.assign(option.value.begin(), files);
+    std::transform(files, option.value.end(), std::back_inserter(parted), operand_of);
+  }
+  given = std::move(parted);
+}
+
 /// In `--test a.csv b.csv`, with no other file, the second can only be the command's own data.
 void return_operand(const Command& command, std::vector<po::option>& options) {
   const auto is_operand = [](const po::option& option) { return option.position_key >= 0; };
   if (!command.usage.starts_with(data_files) || std::ranges::any_of(options, is_operand)) return;
   const auto pair =
-      std::ranges::find(options, 2U, [](const po::option& option) { return option.value.size(); });
+      std::ranges::find_if(options, [&](const po::option& option) { return option.value.size() == 2 && takes(data_files, option, command.options); });
   if (pair == options.end()) return;
-  po::option operand;
-  operand.position_key = 0;
-  operand.original_tokens = {pair->value.back()};
+  const po::option operand = operand_of(pair->value.back());
   pair->value.pop_back();
   options.push_back(operand);
 }
@@ -129,6 +157,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     po::parsed_options parsed =
         po::command_line_parser(words).options(description).style(whole_names_only).run();
     refuse_slips(parsed.options, options);
+    end_columns_at_files(parsed.options, options);
     return_operand(command, parsed.options);
     po::store(parsed, values);
     operands_ = po::collect_unrecognized(parsed.options, po::include_positional);

@@ -1,6 +1,7 @@
 #include <dapsim/cli/predictions.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 
 #include <fmt/ranges.h>
@@ -55,17 +56,31 @@ void guard_predictions(const std::filesystem::path& path, const Network& network
 }
 
 void write_predictions(const std::filesystem::path& path, View outputs,
-                       const std::vector<std::string>& classes) {
+                       const std::vector<std::string>& classes, std::span<const Index> skipped_rows) {
   const std::string extension = lower_case(path.extension().native());
-  if (extension == ".npy") return write_matrix(path, outputs.t());
+  const Index rows = outputs.cols + skipped_rows.size();
+  if (extension == ".npy") {
+    Matrix all = Matrix::unfilled(rows, outputs.rows);
+    for (Index row = 0, pattern = 0; row < rows; ++row) {
+      const bool skipped = std::ranges::binary_search(skipped_rows, row);
+      for (Index i = 0; i < outputs.rows; ++i) all(row, i) = skipped ? NAN : outputs(i, pattern);
+      if (!skipped) ++pattern;
+    }
+    return write_matrix(path, all);
+  }
   const std::string_view separator = extension == ".tsv" ? "\t" : ",";
   write_file(path, [&](std::ostream& file) {
     std::vector<std::string> header = header_of(outputs, classes);
     std::ranges::transform(header, header.begin(), csv_field);
     file << fmt::format("{}\n", fmt::join(header, separator));
-    for (Index pattern = 0; pattern < outputs.cols; ++pattern) {
+    for (Index row = 0, pattern = 0; row < rows; ++row) {
+      if (std::ranges::binary_search(skipped_rows, row)) {
+        file << fmt::format("{}\n", fmt::join(std::vector<std::string_view>(header.size(), "NA"), separator));
+        continue;
+      }
       if (!classes.empty()) file << csv_field(classes[class_of(outputs, pattern)]) << separator;
       file << fmt::format("{}\n", fmt::join(std::span(&outputs(0, pattern), outputs.rows), separator));
+      ++pattern;
     }
   });
 }

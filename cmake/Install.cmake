@@ -13,7 +13,7 @@ install(EXPORT dapsimTargets NAMESPACE dapsim:: DESTINATION ${package_dir} COMPO
 configure_file(cmake/dapsimConfig.cmake.in dapsimConfig.cmake @ONLY)
 write_basic_package_version_file(dapsimConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/dapsimConfig.cmake ${PROJECT_BINARY_DIR}/dapsimConfigVersion.cmake
-  cmake/FindOnnxProto.cmake DESTINATION ${package_dir} COMPONENT library)
+  cmake/FindOnnxProto.cmake cmake/FindUtf8proc.cmake DESTINATION ${package_dir} COMPONENT library)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libdapsim-dev RENAME copyright COMPONENT library)
 
 # The program. The viewer, the reports' scripts and the built-in machines are compiled into it.
@@ -47,7 +47,8 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libdapsim-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static libraries, their headers and their CMake package.")
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libfmt-dev, libtomlplusplus-dev, zlib1g-dev, libonnx-dev, libprotobuf-dev")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
+  "libfmt-dev, libtomlplusplus-dev, zlib1g-dev, libutf8proc-dev, libonnx-dev, libprotobuf-dev")
 if(DAPSIM_HAS_GPU)
   string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", ocl-icd-opencl-dev")
 endif()

@@ -14,8 +14,8 @@ namespace dapsim {
 enum class Task : std::uint8_t { automatic, classification, regression };
 
 struct DataOptions {
-  /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If
-  /// empty: the column that the header calls a label, else the first if only it is text, else the last.
+  /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If it is
+  /// empty, the rules in docs/data.md choose.
   std::string label_column{};
   Task task = Task::automatic;
   Index features = 0;  ///< the network's inputs, or 0 if unknown
@@ -28,6 +28,16 @@ struct DataOptions {
   /// The training table, whose features and labels are to be found in this one.
   Columns trained{};
   std::optional<ImageShape> image{};  ///< the shape of the network's inputs, if it takes images
+  std::vector<std::string> categorical_columns{};  ///< features that are categories, whatever they hold
+  std::optional<Missing> missing{};  ///< if unset, as in training
+  std::optional<bool> header{};  ///< whether tables have one; if unset, their first rows must show it
+  Index skip_rows = 0;  ///< lines at the top of each table
+
+  Missing on_missing() const { return missing.value_or(trained.missing); }
+  /// If so, the features are settled: no column becomes categories or is left out for what it holds.
+  bool network_is_trained() const { return labels_optional || !classes.empty() || !trained.empty(); }
+  /// How many columns make the network's inputs, or 0 if unknown.
+  Index feature_columns() const { return trained.empty() ? features : trained.with(Role::feature).size(); }
 };
 
 }  // namespace dapsim

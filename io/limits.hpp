@@ -11,6 +11,7 @@ inline constexpr std::uint64_t max_file_bytes = std::uint64_t{64} << 30;  ///< a
 inline constexpr Index max_line_bytes = Index{16} << 20;
 inline constexpr Index max_columns = Index{1} << 20;
 inline constexpr Index max_classes = 10'000;
+inline constexpr Index max_categories = 1'000;  ///< in one feature
 
 /// Real data sets shrink 3 to 30 times under gzip and a bomb 1,000 times. Small files may shrink any amount.
 inline constexpr std::uint64_t max_expansion = 200;

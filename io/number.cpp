@@ -40,6 +40,13 @@ std::optional<float> parse_number(std::string_view text) {
   return negative ? -value : value;
 }
 
+bool is_amount(std::string_view text) {
+  constexpr auto signs = std::to_array<std::string_view>({"$", "%", "€", "£"});
+  return std::ranges::any_of(text, is_digit) && std::ranges::any_of(signs, [&](std::string_view sign) {
+           return text.starts_with(sign) || text.ends_with(sign);
+         });
+}
+
 bool is_missing(std::string_view text) {
   constexpr auto marks = std::to_array<std::string_view>(
       {"",     "?",    "na",       "n/a",       "<na>", "nan",     "-nan",    "null",  "\\n",   "inf",

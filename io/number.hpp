@@ -15,6 +15,10 @@ namespace dapsim {
 /// the number is beyond a float; the words `inf` and `nan` are not numbers.
 std::optional<float> parse_number(std::string_view text);
 
+inline bool is_number(std::string_view text) { return parse_number(text).has_value(); }
+/// `$1,200` or `15%`.
+bool is_amount(std::string_view text);
+
 /// All of `text`, as a program would write it.
 template <class Number>
 std::optional<Number> parse_plain(std::string_view text) {

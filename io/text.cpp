@@ -1,9 +1,12 @@
 #include <dapsim/io/text.hpp>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 namespace dapsim {
 
@@ -30,6 +33,16 @@ bool is_utf8(std::string_view text) {
     if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
   }
   return true;
+}
+
+std::string composed(std::string_view text) {
+  std::string copy(text);
+  // NOLINTBEGIN(*-reinterpret-cast)
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(copy.c_str())), std::free);
+  if (result) copy = reinterpret_cast<const char*>(result.get());
+  // NOLINTEND(*-reinterpret-cast)
+  return copy;
 }
 
 std::string excerpt(std::string_view text) {

@@ -18,6 +18,8 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 bool is_utf8(std::string_view text);
+/// In Unicode's form NFC, so that an accent has one spelling. What is not UTF-8 is left as it is.
+std::string composed(std::string_view text);
 
 /// A file's text for a message: in quotes, cut short, and with nothing that would upset a terminal.
 std::string excerpt(std::string_view text);

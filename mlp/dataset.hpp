@@ -16,6 +16,7 @@ struct Dataset {
   std::vector<std::string> classes;     ///< the name of each row of `targets`; empty for regression
   Columns columns{};                    ///< of the first table that the patterns came from
   std::vector<std::string> warnings{};  ///< what the user should know of how the files were read
+  std::vector<Index> skipped_rows{};    ///< of the files, from 0 and in order: those left out for a gap
 
   Index patterns() const { return inputs.cols(); }
 };

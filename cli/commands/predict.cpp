@@ -39,11 +39,13 @@ Dataset read_patterns(const Arguments& arguments, std::span<const std::filesyste
   return data;
 }
 
-std::string first_predictions(View outputs, const std::vector<std::string>& classes) {
+std::string first_predictions(View outputs, const Dataset& data) {
+  const std::vector<std::string>& classes = data.classes;
   Table table("rl", {"pattern", "prediction"});
-  for (Index pattern = 0; pattern < std::min(outputs.cols, most_shown); ++pattern) {
+  for (Index pattern = 0, row = 0; pattern < std::min(outputs.cols, most_shown); ++pattern, ++row) {
+    while (std::ranges::binary_search(data.skipped_rows, row)) ++row;
     const std::span values(&outputs(0, pattern), std::min(outputs.rows, most_shown));
-    table.add({std::to_string(pattern + 1), classes.empty() ? fmt::format("{:.5g}", fmt::join(values, " "))
+    table.add({std::to_string(row + 1), classes.empty() ? fmt::format("{:.5g}", fmt::join(values, " "))
                                                             : classes[class_of(outputs, pattern)]});
   }
   return fmt::format("\n{}\nSave every pattern's outputs with -o FILE.\n", table.text());
@@ -62,7 +64,7 @@ void run(const Arguments& arguments, Output out) {
   Emulator emulator(setup.machine, setup.emulator);
   const Matrix outputs =
       predict(emulator, saved.model, data.inputs, setup.kernel, batch_of(arguments).value_or(whole_set));
-  if (output) write_predictions(*output, outputs, data.classes);
+  if (output) write_predictions(*output, outputs, data.classes, data.skipped_rows);
 
   const Ledger ledger = emulator.ledger();
   out.json = {{"net", saved.model.network.describe()},
@@ -79,7 +81,9 @@ void run(const Arguments& arguments, Output out) {
   out.text = fmt::format("{}: {} patterns on {}\n\n{}", saved.model.network.describe(),
                          grouped(data.patterns()), setup.describe(), table.text());
   if (labelled) out.text += confusion_matrix(out.json, outputs, data);
-  if (!labelled && !output) out.text += first_predictions(outputs, data.classes);
+  if (!labelled && !output) out.text += first_predictions(outputs, data);
+  for (const std::string& warning : data.warnings) out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
+  out.json["warnings"] = data.warnings;
   add_run(out.json, setup, ledger);
 }
 
@@ -94,6 +98,10 @@ Command predict_command() {
             "write each pattern's class and outputs as .csv or .tsv, or its outputs alone as .npy"},
            option::label_column,
            option::ignore_column,
+           option::missing,
+           option::header,
+           option::no_header,
+           option::skip_rows,
            {"task", "NAME",
             "classification or regression, for a model from elsewhere (classes 0, 1, ... if it has several "
             "outputs)",

@@ -139,9 +139,10 @@ TrainingJob prepare_job(const Arguments& arguments, Setup& setup) {
   if (arguments.has("test")) {
     // The options' column numbers are those of the training table, which the test set is matched to.
     DataOptions options =
-        suiting(job.model, job.data.columns.empty() ? data_options(arguments) : DataOptions{});
+        suiting(job.model, job.data.columns.empty() ? data_options(arguments) : table_options(arguments));
     options.task = job.data.classes.empty() ? Task::regression : Task::classification;
     job.test = read_dataset(test_files, options);
+    job.warnings.insert(job.warnings.end(), job.test.warnings.begin(), job.test.warnings.end());
   } else if (arguments.has("synthetic")) {
     const Index inputs = job.data.inputs.rows();
     job.test = synthetic_digits(

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <dapsim/cli/column_summary.hpp>
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/scores.hpp>
 #include <dapsim/io/output_file.hpp>
@@ -118,6 +119,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
               {"test_accuracy", nullptr}};
   Table table("l");
   if (!result.model.columns.labels.empty()) table.add({"label", describe_label(result.model)});
+  add_columns(table, out.json, result.model.columns);
   table.add({"epochs", ending(result)});
   table.add({"training",
              fmt::format("{} on {} patterns", describe(best.training), grouped(result.training_patterns))});

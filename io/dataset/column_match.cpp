@@ -19,7 +19,7 @@ Places places_by_name(const Columns& trained, const TableColumns& table) {
   Places places(trained.names.size());
   std::vector<bool> taken(table.count);
   for (const bool exact : {true, false}) {
-    const auto key = [&](const std::string& name) { return exact ? name : lower_case(name); };
+    const auto key = [&](const std::string& name) { return exact ? name : lower_case(composed(name)); };
     std::multimap<std::string, Index> unpaired;
     for (Index column = 0; column < table.count; ++column) {
       if (!taken[column]) unpaired.emplace(key(table.names[column]), column);
@@ -79,24 +79,27 @@ ColumnRoles match_by_name(const TableColumns& table, DataOptions options, const 
   return assign_labels(table, features, options, file);
 }
 
-/// Where the columns would be if those of the role `dropped` had been taken out, if this table could be that.
-std::optional<Places> places_without(std::optional<Role> dropped, const Columns& trained,
-                                     const TableColumns& table) {
+bool is_label(Role role) { return role == Role::label; }
+bool is_left_out(Role role) { return role != Role::feature && role != Role::label; }
+
+/// Where the columns would be if those of the roles `dropped` had been taken out, if this table could be that.
+std::optional<Places> places_without(bool (*dropped)(Role), const Columns& trained, const TableColumns& table) {
   Places places;
   Index count = 0;
-  for (const Role role : trained.roles)
-    places.push_back(role == dropped ? std::nullopt : std::optional(count++));
+  for (const Role role : trained.roles) places.push_back(dropped(role) ? std::nullopt : std::optional(count++));
   if (count != table.count) return std::nullopt;
-  const bool plausible = std::ranges::all_of(columns_of(Role::feature, trained, places),
-                                             [&](Index column) { return could_be_feature(table, column); });
-  return plausible ? std::optional(places) : std::nullopt;
+  Index feature = 0;
+  for (const Index column : columns_of(Role::feature, trained, places)) {
+    if (!could_be_feature(table, column, trained.is_categorical(feature++))) return std::nullopt;
+  }
+  return places;
 }
 
 ColumnRoles match_by_position(const TableColumns& table, DataOptions options, const Place& file) {
   const Columns& trained = options.trained;
-  std::optional<Places> places = places_without(std::nullopt, trained, table);
-  if (!places) places = places_without(Role::ignored, trained, table);
-  if (const auto unlabelled = places_without(Role::label, trained, table);
+  std::optional<Places> places = places_without([](Role) { return false; }, trained, table);
+  if (!places) places = places_without(is_left_out, trained, table);
+  if (const auto unlabelled = places_without(is_label, trained, table);
       unlabelled && options.labels_optional) {
     if (places && options.label_column.empty() && options.ignore_columns.empty()) {
       file.fail(
@@ -105,12 +108,14 @@ ColumnRoles match_by_position(const TableColumns& table, DataOptions options, co
     }
     places = places ? std::nullopt : unlabelled;
   }
+  options.categorical_columns.clear();
   if (!places) return assign_roles(table, options, file);
 
   if (options.label_column.empty()) options.label_column = label_option(trained, *places);
   if (options.label_column.empty()) options.label_column = "none";
-  if (options.ignore_columns.empty()) {
-    for (const Index column : columns_of(Role::ignored, trained, *places))
+  for (const Role role : {Role::ignored, Role::numbering, Role::distinct}) {
+    if (role == Role::ignored && !options.ignore_columns.empty()) continue;
+    for (const Index column : columns_of(role, trained, *places))
       options.ignore_columns.push_back(std::to_string(column + 1));
   }
   return assign_roles(table, options, file);
@@ -120,6 +125,7 @@ ColumnRoles match_by_position(const TableColumns& table, DataOptions options, co
 
 Columns remember(const TableColumns& table, const ColumnRoles& roles) {
   Columns columns{std::vector(table.count, Role::ignored), table.names, roles.labels};
+  if (table.has_row_names) columns.roles.front() = Role::numbering;
   for (const Index column : roles.features) columns.roles[column] = Role::feature;
   for (const Index column : roles.labels) columns.roles[column] = Role::label;
   return columns;

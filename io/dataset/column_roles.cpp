@@ -27,6 +27,9 @@ class Chooser {
     }
     if (!roles.features.empty()) roles.labels = find_labels(roles.features);
     for (const Index column : roles.labels) std::erase(roles.features, column);
+    for (const std::string& list : options_->categorical_columns)
+      std::ranges::copy(find_all(list, all, "--categorical"), std::back_inserter(roles.categorical));
+    std::ranges::sort(roles.categorical);
     return roles;
   }
 
@@ -46,12 +49,6 @@ class Chooser {
     if (roles.features.empty()) {
       file_.fail(fmt::format("it has {}, which leaves none for features", counted(table_->count, "column")));
     }
-    const auto text = std::ranges::find_if(roles.features, [this](Index column) { return is_text(column); });
-    if (text == roles.features.end()) return;
-    file_.fail(
-        fmt::format("{0} holds text, or numbers with units or thousands separators, but features are plain "
-                    "numbers; if it is not a feature, use --label-column {1} or --ignore-column {1}",
-                    table_->describe(*text), *text + 1));
   }
 
  private:
@@ -75,7 +72,7 @@ class Chooser {
   Indices called(std::string_view name) const {
     Indices exact = named([&](std::string_view other) { return other == name; });
     if (!exact.empty()) return exact;
-    return named([&](std::string_view other) { return lower_case(other) == lower_case(name); });
+    return named([&](std::string_view other) { return lower_case(composed(other)) == lower_case(composed(name)); });
   }
 
   // `first` and `last` count among the columns that are `left`, and a number among all of the file's.
@@ -117,16 +114,28 @@ class Chooser {
     if (asks_for_no_labels(*options_)) return {};
     const std::string_view asked = trimmed(options_->label_column);
     Indices labelled = asked.empty() ? called_labels(left) : Indices{};
-    if (options_->labels_optional && left.size() == options_->features && labelled.empty()) return {};
+    if (options_->labels_optional && left.size() == options_->feature_columns() && labelled.empty()) return {};
     if (!asked.empty()) return find_all(asked, left, "--label-column");
 
-    if (labelled.size() == 1) return labelled;
     if (labelled.size() > 1 && labelled.back() != left.back()) {
       file_.fail(fmt::format("either {} or {} could be the label; choose with --label-column",
                              table_->describe(labelled[0]), table_->describe(labelled[1])));
     }
+    const Index label = labelled.empty() ? by_position(left) : labelled.back();
+    const bool text_features = std::ranges::any_of(left, [&](Index column) { return column != label && is_text(column); });
+    // Among other categories, a `class` in the middle may be a passenger's or a pupil's.
+    const bool inner_class = label != left.front() && label != left.back() && lower_case(table_->name(label)) == "class";
+    if (text_features && !table_->declared && (labelled.empty() || inner_class)) {
+      file_.fail(fmt::format("several columns could be the label; choose one with --label-column {}",
+                             table_->names.empty() ? fmt::format("first, last or a number up to {}", table_->count)
+                                                   : "and its name: " + excerpts(table_->names)));
+    }
+    return {label};
+  }
+
+  Index by_position(const Indices& left) const {
     const auto texts = std::ranges::count_if(left, [this](Index column) { return is_text(column); });
-    return {texts == 1 && is_text(left.front()) ? left.front() : left.back()};
+    return texts == 1 && is_text(left.front()) && !table_->declared ? left.front() : left.back();
   }
 
   const TableColumns* table_;
@@ -144,7 +153,7 @@ ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, 
   const Chooser chooser(table, options, file);
   ColumnRoles roles = chooser.choose(table.has_row_names);
   // An index is a feature only if the network has an input to spare for it.
-  if (table.has_row_names && !table.holds_text(0) && roles.features.size() + 1 == options.features) {
+  if (table.has_row_names && !table.holds_text(0) && roles.features.size() + 1 == options.feature_columns()) {
     roles = chooser.choose(false);
   }
   chooser.check(roles);
@@ -157,9 +166,9 @@ ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features
   return {.features = std::move(features), .labels = std::move(labels)};
 }
 
-bool could_be_feature(const TableColumns& table, Index column) {
-  return !table.holds_text(column) && (column != 0 || !table.has_row_names) &&
-         (table.names.empty() || !is_label_name(table.names[column]));
+bool could_be_feature(const TableColumns& table, Index column, bool categorical) {
+  return (categorical || !table.holds_text(column)) && (column != 0 || !table.has_row_names) &&
+         !is_label_name(table.name(column));
 }
 
 }  // namespace dapsim

@@ -11,6 +11,7 @@ namespace dapsim {
 struct ColumnRoles {
   std::vector<Index> features;  ///< never empty
   std::vector<Index> labels;
+  std::vector<Index> categorical{};  ///< those that the user says are categories, in order
 };
 
 /// `--label-column none`
@@ -20,7 +21,7 @@ ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, 
 /// For a table whose features are known: `options.label_column` chooses among its other columns.
 ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
                           const Place& file);
-/// False for text, row names and a column that the header calls a label.
-bool could_be_feature(const TableColumns& table, Index column);
+/// False for row names, a column that the header calls a label, and text unless it is to be `categorical`.
+bool could_be_feature(const TableColumns& table, Index column, bool categorical);
 
 }  // namespace dapsim

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/io/dataset/column_match.hpp>
+#include <dapsim/io/dataset/encoding.hpp>
 #include <dapsim/io/text.hpp>
 
 namespace dapsim {
@@ -23,14 +24,43 @@ Matrix stack(std::vector<Matrix> parts) {
   return whole;
 }
 
+/// Why the inputs are not as many as the columns, as a sentence to follow another.
+std::string explain_inputs(const Columns& columns) {
+  const TableColumns table{.count = columns.roles.size(), .names = columns.names};
+  std::string text;
+  const std::vector<Index> features = columns.with(Role::feature);
+  if (!columns.categories.empty()) {
+    const auto most = std::ranges::max_element(columns.categories, {}, &std::vector<std::string>::size);
+    text = fmt::format(". A column of text takes an input for each of its values, so {} takes {}",
+                       table.describe(features[static_cast<Index>(most - columns.categories.begin())]), most->size());
+  }
+  const std::size_t left_out = columns.with(Role::numbering).size() + columns.with(Role::distinct).size();
+  if (left_out > 0) text += fmt::format(". Row numbers and names take none, which leaves out {}", counted(left_out, "column"));
+  return text;
+}
+
 }  // namespace
 
 ColumnRoles DatasetBuilder::begin_table(const TableColumns& table, const Place& file) {
   ColumnRoles roles = match_roles(table, *options_, file);
   check_features(roles.features.size(), file);
   check_names(table, roles.features, file);
-  if (data_.columns.empty()) data_.columns = remember(table, roles);
+  if (data_.columns.empty()) data_.columns = options_->trained.empty() ? remember(table, roles) : options_->trained;
   return roles;
+}
+
+FeatureReader& DatasetBuilder::begin_text(const TableColumns& table, const ColumnRoles& roles) {
+  reader_.begin(table, roles.features, roles.categorical);
+  return reader_;
+}
+
+void DatasetBuilder::lacks_label(Index row, const Place& place) {
+  if (!options_->labels_optional) {
+    for (const Matrix& part : parts_) row += part.rows();
+    unlabelled_.push_back(row);
+  } else if (targets_.give_up()) {
+    data_.warnings.push_back(place.text() + ": the label is missing, so the predictions are not scored");
+  }
 }
 
 void DatasetBuilder::refuse_label_column(std::string_view format, const Place& file) const {
@@ -48,8 +78,16 @@ void DatasetBuilder::add_features(Matrix matrix, const Place& file) {
 }
 
 Dataset DatasetBuilder::finish(const Place& first_file) && {
-  data_.inputs = stack(std::move(parts_)).into_transpose();
+  const Index text_tables = reader_.first_rows().size();
+  if (text_tables < parts_.size() && (reader_.has_text() || !options_->trained.categories.empty()))
+    first_file.fail("some features are categories, so every file must be a table of text");
+  if (text_tables == 0) {
+    data_.inputs = stack(std::move(parts_)).into_transpose();
+  } else {
+    encode_features(reader_, stack(std::move(parts_)), unlabelled_, *options_, first_file, data_);
+  }
   std::move(targets_).finish(data_, [&](Index outputs) { check_fit(outputs, first_file); });
+  remove_skipped_targets(unlabelled_, data_);
   return std::move(data_);
 }
 
@@ -59,10 +97,12 @@ void DatasetBuilder::check_features(Index features, const Place& file) const {
     file.fail(fmt::format("it has {}, but the files before it have {}", counted(features, "feature"),
                           parts_.front().cols()));
   }
-  const bool network_is_trained = options_->labels_optional || !options_->classes.empty();
-  if (network_is_trained && !fits_inputs(features)) {
-    file.fail(fmt::format("it has {}, but the network has {}; check --label-column and --ignore-column",
-                          counted(features, "feature"), counted(options_->features, "input")));
+  const Index wanted = options_->feature_columns();
+  if (options_->network_is_trained() && wanted != 0 && features != wanted) {
+    file.fail(fmt::format("it has {}, but the network {}; check --label-column and --ignore-column",
+                          counted(features, "feature"),
+                          options_->trained.categories.empty() ? "has " + counted(wanted, "input")
+                                                               : fmt::format("was trained on {}", wanted)));
   }
 }
 
@@ -89,10 +129,11 @@ void DatasetBuilder::check_fit(Index outputs, const Place& file) const {
           : fmt::format("{} ({})", counted(data_.classes.size(), "class"), excerpts(data_.classes));
   const std::string start = fits_inputs(features) && options_->image ? "..." : fmt::format("{}:32", features);
   file.fail(fmt::format(
-      "it has {} and {}, but the network has {}; --net {}:{} would fit, or check --label-column and {}",
-      counted(features, "feature"), labels,
+      "it has {} and {}, but the network has {}; --net {}:{} would fit, or check --label-column and {}{}",
+      counted(features, data_.columns.categories.empty() ? "feature" : "input"), labels,
       fits_inputs(features) ? counted(options_->outputs, "output") : counted(options_->features, "input"),
-      start, std::max<Index>(outputs, 1), fits_inputs(features) ? "--task" : "--ignore-column"));
+      start, std::max<Index>(outputs, 1), fits_inputs(features) ? "--task" : "--ignore-column",
+ fits_inputs(features) ? "" : explain_inputs(data_.columns)));
 }
 
 Matrix select_columns(const Matrix& matrix, std::span<const Index> columns) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dapsim/io/dataset/column_roles.hpp>
+#include <dapsim/io/dataset/feature_reader.hpp>
 #include <dapsim/io/dataset/target_builder.hpp>
 
 namespace dapsim {
@@ -10,7 +11,7 @@ namespace dapsim {
 /// stored by rows, with one for each pattern.
 class DatasetBuilder {
  public:
-  explicit DatasetBuilder(const DataOptions& options) : options_(&options), targets_(options) {}
+  explicit DatasetBuilder(const DataOptions& options) : options_(&options), targets_(options), reader_(options) {}
 
   const DataOptions& options() const { return *options_; }
   TargetBuilder& targets() { return targets_; }
@@ -18,6 +19,10 @@ class DatasetBuilder {
 
   /// Chooses the features and labels among a table's columns.
   ColumnRoles begin_table(const TableColumns& table, const Place& file);
+  /// For a table of text, after `begin_table`: what reads its features.
+  FeatureReader& begin_text(const TableColumns& table, const ColumnRoles& roles);
+  /// A row of that table, from 0, has a gap for its label. It is left out, unless labels are optional.
+  void lacks_label(Index row, const Place& place);
   /// The features that `begin_table` chose.
   void end_table(Matrix features) { parts_.push_back(std::move(features)); }
 
@@ -36,6 +41,8 @@ class DatasetBuilder {
 
   const DataOptions* options_;
   TargetBuilder targets_;
+  FeatureReader reader_;
+  std::vector<Index> unlabelled_;  // rows, counted through all the files
   std::vector<Matrix> parts_;  // each file's features
   std::vector<std::string> feature_names_;
   Dataset data_;

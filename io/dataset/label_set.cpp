@@ -16,17 +16,14 @@ namespace {
 // From 2^24, different whole numbers can round to one float, so only their spelling tells them apart.
 bool is_exact(float number) { return std::abs(number) < 0x1p24F; }
 
-void check_name(std::string_view name, const Place& place) {
-  if (is_missing(name) || parse_number(name)) place.fail("the label " + why_not_a_number(name));
-  if (!is_utf8(name))
-    place.fail(fmt::format("the label {} is not UTF-8; save the file as CSV UTF-8", excerpt(name)));
-  if (name.find('\n') != std::string_view::npos) {
-    place.fail(
-        fmt::format("the label {} runs over several lines; look for a stray double quote", excerpt(name)));
-  }
-}
-
 }  // namespace
+
+void check_text(std::string_view what, std::string_view text, const Place& place) {
+  if (!is_utf8(text))
+    place.fail(fmt::format("{} {} is not UTF-8; save the file as CSV UTF-8", what, excerpt(text)));
+  if (text.find('\n') != std::string_view::npos)
+    place.fail(fmt::format("{} {} runs over several lines; look for a stray double quote", what, excerpt(text)));
+}
 
 LabelSet::LabelSet(const std::vector<std::string>& classes) : closed_(!classes.empty()) {
   for (const std::string& name : classes) insert({.name = name, .number = parse_number(name), .place = {}});
@@ -40,7 +37,9 @@ Index LabelSet::insert(Label label) {
   if (label.number && is_exact(*label.number)) {
     by_number_.emplace(*label.number, labels_.size());
   } else {
-    by_name_.emplace(label.name, labels_.size());
+    // A model's classes may differ only in how an accent is spelt, and then each keeps its own spelling.
+    by_name_[label.name] = labels_.size();
+    by_name_.emplace(composed(label.name), labels_.size());
   }
   labels_.push_back(std::move(label));
   return labels_.size() - 1;
@@ -51,9 +50,12 @@ std::optional<Index> LabelSet::add(std::string_view name, std::optional<float> n
     if (const auto found = by_number_.find(*number); found != by_number_.end()) return found->second;
   } else if (const auto found = by_name_.find(name); found != by_name_.end()) {
     return found->second;
+  } else if (const auto same = by_name_.find(composed(name)); same != by_name_.end()) {
+    return same->second;
   }
 
-  if (!number) check_name(name, place);
+  if (!number && (is_missing(name) || is_number(name))) place.fail("the label " + why_not_a_number(name));
+  check_text("the label", name, place);
   if (closed_) {
     std::vector<std::string> names(labels_.size());
     std::ranges::transform(labels_, names.begin(), &Label::name);
@@ -79,7 +81,7 @@ std::vector<Index> LabelSet::order() const {
 void LabelSet::refuse_twins() const {
   std::map<std::string, const Label*> folded;
   for (const Label& label : labels_) {
-    std::string key = lower_case(label.name);
+    std::string key = lower_case(composed(label.name));
     boost::replace_all(key, no_break_space, " ");
     if (key.ends_with('.')) key.pop_back();
     const auto [twin, is_new] = folded.emplace(std::move(key), &label);

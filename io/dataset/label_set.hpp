@@ -19,7 +19,10 @@ struct Label {
   std::string place;            ///< where it was first seen
 };
 
-/// Labels that are equal as numbers are one label.
+/// Throws InputError unless `text` is UTF-8 on one line. `what` introduces it in the message.
+void check_text(std::string_view what, std::string_view text, const Place& place);
+
+/// Labels that are equal as numbers, or differ only in how an accent is encoded, are one label.
 class LabelSet {
  public:
   /// With `classes`, the set is those, in their order, and any other label is refused.

@@ -1,7 +1,6 @@
 #include <dapsim/io/dataset/target_builder.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -10,6 +9,7 @@
 
 #include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>
+#include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {
 namespace {
@@ -23,14 +23,6 @@ bool is_one_hot(std::span<const float> values) {
          (std::ranges::count(values, 0.0F) == others || std::ranges::count(values, -1.0F) == others);
 }
 
-// `$1,200` or `15%`.
-bool is_amount(std::string_view text) {
-  constexpr auto signs = std::to_array<std::string_view>({"$", "%", "€", "£"});
-  return std::ranges::any_of(text, is_digit) && std::ranges::any_of(signs, [&](std::string_view sign) {
-           return text.starts_with(sign) || text.ends_with(sign);
-         });
-}
-
 }  // namespace
 
 void TargetBuilder::begin_file(Index width, LabelStyle style, const Place& file) {
@@ -40,6 +32,10 @@ void TargetBuilder::begin_file(Index width, LabelStyle style, const Place& file)
   }
   width_ = width;
   style_ = style;
+}
+
+void TargetBuilder::name_column(std::string_view name) {
+  named_otherwise_ = !name.empty() && !is_label_name(name) && lower_case(name) != "y";
 }
 
 void TargetBuilder::add(std::string_view name, std::optional<float> number, const Place& place) {
@@ -129,25 +125,26 @@ void TargetBuilder::refuse_stray_word() const {
   const auto word = std::ranges::find_if(labels, is_word);
   if (std::ranges::count(positions_, word - labels.begin()) > 1) return;
   Place{.file = word->place}.fail(
-      fmt::format("the label {} is the only one that is not a number; correct it, remove the row if it is a "
-                  "header, or use --task classification",
+      fmt::format("the label {} is the only one that is not a number; correct it, use --header if its row is "
+ "the header, or use --task classification",
                   excerpt(word->name)));
 }
 
-// Ids, dates and prices would make a class of nearly every pattern. So may an alphabet, and rightly.
+// Many whole numbers are as likely to be ages or prices, unless they count from 0 or 1 as classes do. Ids and
+// dates would make a class of nearly every pattern; so may an alphabet, and rightly.
 void TargetBuilder::refuse_ids_and_quantities() const {
   constexpr Index few = 16;
-  constexpr Index many = 100;
+  constexpr Index longest_alphabet = 100;
   const std::vector<Label>& labels = labels_.labels();
   if (labels.size() <= few) return;
   const auto [least, most] = std::ranges::minmax(labels, {}, &Label::number);
-  const double spacing = first_text_ ? 0
-                                     : (double{most.number.value_or(0)} - least.number.value_or(0)) /
-                                           static_cast<double>(labels.size() - 1);
+  const bool numbered = !first_text_ && !named_otherwise_ && (least.number == 0.0F || least.number == 1.0F) &&
+                        most.number < static_cast<float>(2 * labels.size());
   const auto is_letter = [](const Label& label) { return label.name.size() == 1; };
-  const bool alphabet = labels.size() <= many && (spacing == 1 || std::ranges::all_of(labels, is_letter));
-  const bool seldom_repeated = positions_.size() < 3 * labels.size();
-  if (alphabet || !(seldom_repeated || (labels.size() > many && spacing >= 10))) return;
+  const bool alphabet = labels.size() <= longest_alphabet &&
+                        (numbered ? most.number <= static_cast<float>(labels.size()) : std::ranges::all_of(labels, is_letter));
+  const bool repeated = positions_.size() >= 3 * labels.size();
+  if (alphabet || (repeated && (numbered || first_text_))) return;
   Place{.file = labels.front().place}.fail(fmt::format(
       "the {} patterns have {} different labels, such as {}; {}. If they are classes, use --task "
       "classification",
@@ -171,7 +168,7 @@ Matrix TargetBuilder::encode_classes(Index outputs) const {
 }
 
 void TargetBuilder::finish(Dataset& data, const std::function<void(Index)>& check) && {
-  const Index width = width_.value_or(0);
+  const Index width = incomplete_ ? 0 : width_.value_or(0);
   if (width == 0) {
     check(0);
     data.targets = Matrix(0, data.patterns(), Order::by_columns);

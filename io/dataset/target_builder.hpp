@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include <dapsim/io/data_options.hpp>
 #include <dapsim/io/dataset/label_set.hpp>
@@ -26,6 +27,10 @@ class TargetBuilder {
 
   /// Call before each file's labels, with how many each pattern has: perhaps none.
   void begin_file(Index width, LabelStyle style, const Place& file);
+  /// What the header calls the labels, if anything.
+  void name_column(std::string_view name);
+  /// Some pattern has no label, so the set is to have none. Returns false if that was known.
+  bool give_up() { return !std::exchange(incomplete_, true); }
   /// One pattern's only label. `number` is its value, if it is a finite number.
   void add(std::string_view name, std::optional<float> number, const Place& place);
   /// One pattern's labels.
@@ -55,6 +60,8 @@ class TargetBuilder {
   std::optional<Label> first_past_limit_;
   bool fractional_ = false;
   bool one_hot_ = true;
+  bool named_otherwise_ = false;  // than as a label
+  bool incomplete_ = false;
 };
 
 }  // namespace dapsim

@@ -1,11 +1,66 @@
 #include <dapsim/io/onnx/columns.hpp>
 
 #include <algorithm>
+#include <cmath>
 
+#include <fmt/ranges.h>
+
+#include <dapsim/io/limits.hpp>
 #include <dapsim/io/number.hpp>
 #include <dapsim/io/onnx/metadata.hpp>
 
 namespace dapsim::onnx_io {
+namespace {
+
+void require(bool fits, std::string_view key) {
+  if (!fits) refuse("the entry dapsim.{} does not fit the network and its other columns", key);
+}
+
+void write_features(const Columns& columns, onnx::ModelProto& proto) {
+  std::vector<std::size_t> counts;
+  std::vector<std::string> values;
+  for (const std::vector<std::string>& categories : columns.categories) {
+    counts.push_back(categories.size());
+    values.insert(values.end(), categories.begin(), categories.end());
+  }
+  if (!values.empty()) {
+    add_entry(proto, "category_counts", fmt::format("{}", fmt::join(counts, ",")));
+    add_entry(proto, "categories", join_names(values));
+  }
+  if (!columns.means.empty()) add_entry(proto, "feature_means", fmt::format("{}", fmt::join(columns.means, ",")));
+  if (columns.missing != Missing::refuse) write_entry(proto, "missing", columns.missing);
+}
+
+/// Returns the number of inputs that the features make.
+Index read_features(const onnx::ModelProto& proto, Columns& columns) {
+  const Index features = columns.with(Role::feature).size();
+  Index inputs = features;
+  if (const auto counts = find_entry(proto, "category_counts")) {
+    const std::vector<std::string> values = split_names(find_entry(proto, "categories").value_or(""));
+    std::span<const std::string> rest = values;
+    for (const std::string& text : split_names(*counts)) {
+      const Index count = parse_count(text).value_or(SIZE_MAX);
+      require(count <= std::min(rest.size(), max_categories), "category_counts");
+      const auto own = rest.first(count);
+      columns.categories.emplace_back(own.begin(), own.end());
+      rest = rest.subspan(count);
+      if (count > 0) inputs += count - 1;
+    }
+    require(rest.empty() && columns.categories.size() == features, "category_counts");
+    require(std::ranges::all_of(values, [](const std::string& value) { return !value.empty() && is_utf8(value); }), "categories");
+  }
+  if (const auto means = find_entry(proto, "feature_means")) {
+    for (const std::string& text : split_names(*means)) {
+      columns.means.push_back(parse_plain<float>(text).value_or(INFINITY));
+      require(std::isfinite(columns.means.back()), "feature_means");
+    }
+    require(columns.means.size() == features, "feature_means");
+  }
+  if (find_entry(proto, "missing")) columns.missing = read_entry<Missing>(proto, "missing");
+  return inputs;
+}
+
+}  // namespace
 
 void write_columns(const Columns& columns, onnx::ModelProto& proto) {
   if (columns.empty()) return;
@@ -16,18 +71,16 @@ void write_columns(const Columns& columns, onnx::ModelProto& proto) {
   add_entry(proto, "column_roles", roles);
   if (!columns.names.empty()) add_entry(proto, "column_names", join_names(columns.names));
   if (!labels.empty()) add_entry(proto, "label_columns", join_names(labels));
+  write_features(columns, proto);
 }
 
 Columns read_columns(const onnx::ModelProto& proto, Index inputs) {
   const auto roles = find_entry(proto, "column_roles");
   if (!roles) return {};
-  const auto require = [](bool fits, std::string_view key) {
-    if (!fits) refuse("the entry dapsim.{} does not fit the network and its other columns", key);
-  };
   Columns columns;
-  require(roles->find_first_not_of("fl-") == std::string_view::npos, "column_roles");
+  require(roles->find_first_not_of("fl-nd") == std::string_view::npos, "column_roles");
   for (const char letter : *roles) columns.roles.push_back(static_cast<Role>(letter));
-  require(std::cmp_equal(std::ranges::count(columns.roles, Role::feature), inputs), "column_roles");
+  require(read_features(proto, columns) == inputs, "column_roles");
   if (const auto list = find_entry(proto, "column_names")) {
     columns.names = split_names(*list);
     require(columns.names.size() == roles->size(), "column_names");

@@ -13,6 +13,15 @@ namespace {
 // Blanks and no-break spaces lie outside printable ASCII.
 bool may_be_padding(char c) { return static_cast<signed char>(c) <= ' '; }
 
+// In `red,zone 1 north,yes` the blanks find a number, but only within a field of text.
+bool cuts_up_text(std::string_view line, Fields fields) {
+  const auto has = [](std::string_view text, std::string_view any) { return text.find_first_of(any) != std::string_view::npos; };
+  const bool tabs_and_spaces = has(line, "\t") && has(line, " ");
+  return !has(line, "\"") && std::ranges::any_of(fields, [&](std::string_view field) {
+    return !is_number(field) && (tabs_and_spaces || has(field, ",;|"));
+  });
+}
+
 // How many characters the separator leaves in numbers, and then how many lines it cuts. Counting characters
 // rather than fields is what tells the two numbers of `1,5;2,5` from the three fields that commas make.
 std::pair<Index, Index> merit(char separator, std::span<const std::string_view> lines) {
@@ -22,6 +31,7 @@ std::pair<Index, Index> merit(char separator, std::span<const std::string_view> 
   for (const std::string_view line : lines) {
     if (!splitter.split(line) || splitter.fields().size() < 2) continue;
     ++cut;
+    if (separator == blanks && cuts_up_text(line, splitter.fields())) continue;
     for (const std::string_view field : splitter.fields()) {
       if (parse_number(field)) characters += field.size();
     }
@@ -34,14 +44,15 @@ std::pair<Index, Index> merit(char separator, std::span<const std::string_view> 
 
 bool FieldSplitter::split(std::string_view line) {
   count_ = 0;
+  empty_at_end_ = 0;
   if (fields_.size() <= line.size()) fields_.resize(std::min(line.size(), max_columns) + 1);
-  if (separator_ != blanks && line.find('"') == std::string_view::npos) {
+  if (separator_ != blanks && dialect_ == Dialect::csv && line.find('"') == std::string_view::npos) {
     split_plain(line);
   } else if (!split_general(line)) {
     return false;
   }
   if (count_ > max_columns) return true;
-  while (count_ > 0 && fields_[count_ - 1].empty()) --count_;
+  for (; count_ > 0 && fields_[count_ - 1].empty(); --count_) ++empty_at_end_;
   return true;
 }
 
@@ -65,12 +76,15 @@ bool FieldSplitter::split_general(std::string_view line) {
   const auto pads = [this](char c) { return is_blank(c) && (separator_ == blanks || c != separator_); };
   unquoted_.clear();
   unquoted_.reserve(line.size());  // the fields point into it, so it must not move
-  while (!line.empty() && count_ <= max_columns) {
+  const bool arff = dialect_ == Dialect::arff;
+  for (bool more = true; more && count_ <= max_columns;) {
     line = {std::ranges::find_if_not(line, pads), line.end()};
+    if (line.empty() && separator_ == blanks) break;
     const Index start = unquoted_.size();
-    const bool in_quotes = line.starts_with('"');
+    const bool in_quotes = line.starts_with('"') || (arff && line.starts_with('\''));
     if (in_quotes && !take_quoted(line)) return false;
-    std::string_view field(line.begin(), std::ranges::find_if(line, separates));
+    std::string_view field(line.begin(), std::ranges::find_if(line, [&](char c) { return separates(c) || (arff && c == '%'); }));
+    more = field.size() < line.size() && separates(line[field.size()]);
     line.remove_prefix(std::min(field.size() + 1, line.size()));
     if (in_quotes) field = std::string_view(unquoted_.append(field)).substr(start);
     fields_[count_++] = trimmed(field);
@@ -79,14 +93,18 @@ bool FieldSplitter::split_general(std::string_view line) {
 }
 
 bool FieldSplitter::take_quoted(std::string_view& rest) {
-  while (true) {
-    const Index close = rest.find('"', 1);
-    if (close == std::string_view::npos) return false;
-    unquoted_ += rest.substr(1, close - 1);
-    rest.remove_prefix(close + 1);
-    if (!rest.starts_with('"')) return true;
-    unquoted_ += '"';
+  const char quote = rest.front();
+  for (Index i = 1; i < rest.size(); ++i) {
+    const bool escapes = i + 1 < rest.size() && (dialect_ == Dialect::arff ? rest[i] == '\\' : rest[i] == quote && rest[i + 1] == quote);
+    if (escapes) {
+      ++i;
+    } else if (rest[i] == quote) {
+      rest.remove_prefix(i + 1);
+      return true;
+    }
+    unquoted_ += rest[i];
   }
+  return false;
 }
 
 char choose_separator(std::span<const std::string_view> lines) {

@@ -1,6 +1,7 @@
 // Cutting a line of delimited text into its fields.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,9 +16,12 @@ using Fields = std::span<const std::string_view>;
 /// As a separator, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
+/// ARFF also has single quotes, backslashes within quotes, and comments from `%` on.
+enum class Dialect : std::uint8_t { csv, arff };
+
 class FieldSplitter {
  public:
-  explicit FieldSplitter(char separator) : separator_(separator) {}
+  explicit FieldSplitter(char separator, Dialect dialect = Dialect::csv) : separator_(separator), dialect_(dialect) {}
 
   char separator() const { return separator_; }
 
@@ -26,6 +30,8 @@ class FieldSplitter {
   /// The last line's fields: trimmed, unquoted and without the empty ones at its end.
   /// Splitting stops one field past `max_columns`.
   Fields fields() const { return {fields_.data(), count_}; }
+  /// How many empty fields follow those.
+  Index empty_at_end() const { return empty_at_end_; }
 
  private:
   void split_plain(std::string_view line);
@@ -33,8 +39,10 @@ class FieldSplitter {
   bool take_quoted(std::string_view& rest);
 
   char separator_;
+  Dialect dialect_;
   std::vector<std::string_view> fields_;
   Index count_ = 0;
+  Index empty_at_end_ = 0;
   std::string unquoted_;
 };
 

@@ -16,10 +16,11 @@ constexpr Index max_lines_in_a_row = 50;
 
 RowReader::RowReader(InputFile& file) : RowReader(file, choose_separator(file.peek_lines(sample_lines))) {}
 
-RowReader::RowReader(InputFile& file, char separator)
-    : file_(&file), splitter_(separator), place_(file.place()) {}
+RowReader::RowReader(InputFile& file, char separator, Dialect dialect)
+    : file_(&file), splitter_(separator, dialect), place_(file.place()) {}
 
 bool RowReader::next() {
+  hollow_line_ = 0;
   while (const auto line = file_->read_line()) {
     place_ = file_->place();
     if (!splitter_.split(*line)) finish_quoted_row(*line);
@@ -27,6 +28,7 @@ bool RowReader::next() {
       place_.fail(fmt::format("the row has more than the limit of {} values", max_columns));
     }
     if (!fields().empty()) return true;
+    if (empty_at_end() > 1) hollow_line_ = place_.line;
   }
   return false;
 }

@@ -1,4 +1,4 @@
-// The rows of data in a CSV file or the like, each checked to be as wide as the table.
+// The rows of data in a CSV or ARFF file or the like, each checked to be as wide as the table.
 #pragma once
 
 #include <vector>
@@ -11,8 +11,8 @@ namespace dapsim {
 
 class TableReader {
  public:
-  /// Reads enough of the file to know its columns.
-  explicit TableReader(InputFile& file);
+  /// Reads enough of the file to know its columns. A matrix has no `options`.
+  explicit TableReader(InputFile& file, const DataOptions* options = nullptr);
 
   const TableColumns& columns() const { return layout_.columns; }
 
@@ -24,18 +24,24 @@ class TableReader {
   bool read(Index column, float& value) { return numbers_.read(fields_[column], place_, value); }
   /// Sets `values` from the `chosen` columns, and refuses any cell that is not a finite number.
   void read_all(std::span<const Index> chosen, std::span<float> values);
+  /// A line of only separators between rows of data, or 0.
+  Index hollow_line() const { return hollow_line_; }
 
  private:
   bool next_row();
-  void check_width() const;
+  void fit_width();
 
+  std::optional<TableColumns> declared_;
   RowReader rows_;
   NumberReader numbers_;
   std::vector<SampleRow> sample_;
   TableLayout layout_;
   Index next_sample_ = 0;
-  std::vector<std::string_view> sample_fields_;
+  bool has_options_;
+  std::vector<std::string_view> copied_fields_;
   Fields fields_;
+  Index empty_at_end_ = 0;
+  Index hollow_line_ = 0;
   Place place_;
 };
 

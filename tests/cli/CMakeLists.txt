@@ -1,6 +1,6 @@
 dapsim_tests(cli arguments_test.cpp cluster_test.cpp cost_test.cpp gpu_test.cpp help_test.cpp matmul_test.cpp
   microcode_trace_test.cpp mishap_test.cpp process_test.cpp real_data_test.cpp report_test.cpp reproduce_test.cpp
-  sweep_test.cpp trace_test.cpp train_test.cpp)
+  sweep_test.cpp table_test.cpp trace_test.cpp train_test.cpp)
 
 # In a cross build, the tests that start the program start a script that emulates it.
 set(program $<TARGET_FILE:dapsim>)

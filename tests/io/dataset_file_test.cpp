@@ -130,7 +130,7 @@ TEST(Columns, AreChosenByNameNumberOrPosition) {
       holds(read({text}, {.label_column = "h, w", .ignore_columns = {"1"}}).targets, {{3, 2.5F}, {6, 5.5F}}));
   EXPECT_EQ(read({text}, {.label_column = "none", .ignore_columns = {"id"}}).targets.rows(), 0);
   EXPECT_THAT(why({text}, {.label_column = "size"}), HasSubstr("1 to 4: 'id', 'Age', 'w', 'h'"));
-  EXPECT_THAT(why({text}, {.label_column = "last"}), HasSubstr("--ignore-column 1"));
+  EXPECT_THAT(read({text}, {.label_column = "last"}).columns.categories.front(), ElementsAre("ann", "bob"));
   EXPECT_THAT(why({"class,target,x\n1,2,3\n"}), HasSubstr("choose with --label-column"));
   EXPECT_THAT(why({"1\n2\n"}), HasSubstr("none for features"));
 }
