@@ -28,7 +28,9 @@ po::options_description describe(const std::vector<Option>& options) {
       description.add_options()(name.c_str(), po::bool_switch());
     } else if (option.repeats()) {
       auto* list = po::value<std::vector<std::string>>();
-      description.add_options()(name.c_str(), option.value == data_files || option.value == column_names ? list->multitoken() : list);
+      description.add_options()(name.c_str(), option.value == data_files || option.value == column_names
+                                                  ? list->multitoken()
+                                                  : list);
     } else {
       description.add_options()(name.c_str(), po::value<std::string>());
     }
@@ -69,8 +71,9 @@ void end_columns_at_files(std::vector<po::option>& given, std::span<const Option
 void return_operand(const Command& command, std::vector<po::option>& options) {
   const auto is_operand = [](const po::option& option) { return option.position_key >= 0; };
   if (!command.usage.starts_with(data_files) || std::ranges::any_of(options, is_operand)) return;
-  const auto pair =
-      std::ranges::find_if(options, [&](const po::option& option) { return option.value.size() == 2 && takes(data_files, option, command.options); });
+  const auto pair = std::ranges::find_if(options, [&](const po::option& option) {
+    return option.value.size() == 2 && takes(data_files, option, command.options);
+  });
   if (pair == options.end()) return;
   const po::option operand = operand_of(pair->value.back());
   pair->value.pop_back();

@@ -18,7 +18,8 @@ std::string_view use_of(Role role, bool categorical) {
 }
 
 /// On a few lines at most, however wide the table.
-void add_list(Table& table, std::string title, const std::vector<std::string>& items, std::string_view remark) {
+void add_list(Table& table, std::string title, const std::vector<std::string>& items,
+              std::string_view remark) {
   constexpr Index line_length = 72;
   constexpr Index most_items = 24;
   if (items.empty()) return;
@@ -29,7 +30,8 @@ void add_list(Table& table, std::string title, const std::vector<std::string>& i
   if (!remark.empty()) pieces.emplace_back(remark);
   std::string line;
   for (const std::string& piece : pieces) {
-    if (!line.empty() && line.size() + piece.size() > line_length) table.add({std::exchange(title, ""), std::exchange(line, "")});
+    if (!line.empty() && line.size() + piece.size() > line_length)
+      table.add({std::exchange(title, ""), std::exchange(line, "")});
     line += (line.empty() ? "" : " ") + piece;
   }
   table.add({title, line});

@@ -16,12 +16,13 @@ namespace option {
 inline constexpr Option label_column{
     "label-column", "WHICH",
     "first, last, a name, a number from 1, or several with commas (worked out; else last)"};
-inline constexpr Option ignore_column{"ignore-column", "WHICH...", "leave out these columns, by name or number"};
+inline constexpr Option ignore_column{"ignore-column", "WHICH...",
+                                      "leave out these columns, by name or number"};
 inline constexpr Option categorical{"categorical", "WHICH...",
                                     "give these columns an input for each value (those that hold text)"};
-inline constexpr Option missing{"missing", "NAME",
-                                "drop rows with gaps, fill gaps with the mean, or refuse (refuse, or as the model did)",
-                                names<Missing>};
+inline constexpr Option missing{
+    "missing", "NAME",
+    "drop rows with gaps, fill gaps with the mean, or refuse (refuse, or as the model did)", names<Missing>};
 inline constexpr Option header{"header", "", "the first row of each table names its columns"};
 inline constexpr Option no_header{"no-header", "", "the first row of each table is data"};
 inline constexpr Option skip_rows{"skip-rows", "N", "pass over the first N lines of each table"};
@@ -30,7 +31,8 @@ inline constexpr Option skip_rows{"skip-rows", "N", "pass over the first N lines
 
 /// Those that hold for every table, whatever its columns.
 inline DataOptions table_options(const Arguments& arguments) {
-  DataOptions options{.missing = arguments.choice<Missing>("missing"), .skip_rows = arguments.whole("skip-rows").value_or(0)};
+  DataOptions options{.missing = arguments.choice<Missing>("missing"),
+                      .skip_rows = arguments.whole("skip-rows").value_or(0)};
   if (arguments.has("header")) arguments.refuse({"no-header"}, "with --header");
   if (arguments.has("header") || arguments.has("no-header")) options.header = arguments.has("header");
   return options;
@@ -39,7 +41,8 @@ inline DataOptions table_options(const Arguments& arguments) {
 inline DataOptions data_options(const Arguments& arguments) {
   const auto columns = [&](std::string_view option) {
     std::vector<std::string> names;
-    for (const std::string& list : arguments.all(option)) std::ranges::copy(split(list, ","), std::back_inserter(names));
+    for (const std::string& list : arguments.all(option))
+      std::ranges::copy(split(list, ","), std::back_inserter(names));
     return names;
   };
   DataOptions options = table_options(arguments);

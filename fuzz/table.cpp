@@ -16,7 +16,9 @@ void fuzz(std::string_view input) {
   const std::array second{file_of(input.substr(cut + 4), "second")};
   attempt([&] { check_dataset(std::array{first[0], second[0]}); });
   attempt([&] { read_dataset(second, {.label_column = "last,x", .outputs = 2}); });
-  const Dataset data = read_dataset(first, {.outputs = input.size() % 2, .ignore_columns = {"1"}, .missing = static_cast<Missing>(input.size() % 3)});
+  const Dataset data = read_dataset(first, {.outputs = input.size() % 2,
+                                            .ignore_columns = {"1"},
+                                            .missing = static_cast<Missing>(input.size() % 3)});
   read_dataset(second, {.features = data.inputs.rows(),
                         .labels_optional = input.size() % 4 < 2,
                         .classes = data.classes,

@@ -14,8 +14,8 @@ namespace dapsim {
 enum class Task : std::uint8_t { automatic, classification, regression };
 
 struct DataOptions {
-  /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If it is
-  /// empty, the rules in docs/data.md choose.
+  /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If it
+  /// is empty, the rules in docs/data.md choose.
   std::string label_column{};
   Task task = Task::automatic;
   Index features = 0;  ///< the network's inputs, or 0 if unknown
@@ -27,11 +27,11 @@ struct DataOptions {
   std::vector<std::string> ignore_columns{};  ///< names, or numbers from 1
   /// The training table, whose features and labels are to be found in this one.
   Columns trained{};
-  std::optional<ImageShape> image{};  ///< the shape of the network's inputs, if it takes images
+  std::optional<ImageShape> image{};               ///< the shape of the network's inputs, if it takes images
   std::vector<std::string> categorical_columns{};  ///< features that are categories, whatever they hold
-  std::optional<Missing> missing{};  ///< if unset, as in training
+  std::optional<Missing> missing{};                ///< if unset, as in training
   std::optional<bool> header{};  ///< whether tables have one; if unset, their first rows must show it
-  Index skip_rows = 0;  ///< lines at the top of each table
+  Index skip_rows = 0;           ///< lines at the top of each table
 
   Missing on_missing() const { return missing.value_or(trained.missing); }
   /// If so, the features are settled: no column becomes categories or is left out for what it holds.

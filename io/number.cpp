@@ -54,6 +54,10 @@ bool is_missing(std::string_view text) {
   return std::ranges::find(marks, lower_case(text)) != marks.end();
 }
 
+bool is_gap_among_numbers(std::string_view text) {
+  return is_missing(text) || text == "-" || text == "." || lower_case(text) == "none";
+}
+
 std::string why_not_a_number(std::string_view text) {
   if (text.empty()) return "is empty; fill in the missing value or remove the row";
   if (is_missing(text)) {

@@ -34,6 +34,8 @@ inline std::optional<Index> parse_count(std::string_view text) { return parse_pl
 
 /// Empty, or one of the ways in which programs mark a gap: `?`, `NA`, `NaN`, `null`, `#N/A` and so on.
 bool is_missing(std::string_view text);
+/// Also `None`, `-` and `.`, which among text may be meant.
+bool is_gap_among_numbers(std::string_view text);
 /// Why `text` is not a finite number, as the rest of a sentence that begins `column 3`.
 std::string why_not_a_number(std::string_view text);
 
@@ -55,6 +57,10 @@ class NumberReader {
  private:
   // Pixels and counts are most of the values in large files, and need none of the general machinery.
   static bool read_digits(std::string_view text, float& value) {
+    if (text.size() == 1) {
+      value = static_cast<float>(text.front() - '0');
+      return is_digit(text.front());
+    }
     if (text.empty() || text.size() > 7) return false;
     int whole = 0;
     for (const char c : text) {

@@ -9,6 +9,19 @@
 #include <utf8proc.h>
 
 namespace dapsim {
+namespace {
+
+std::string normalised(std::string_view text, decltype(utf8proc_NFC)* form) {
+  std::string copy(text);
+  // NOLINTBEGIN(*-reinterpret-cast)
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      form(reinterpret_cast<const utf8proc_uint8_t*>(copy.c_str())), std::free);
+  if (result) copy = reinterpret_cast<const char*>(result.get());
+  // NOLINTEND(*-reinterpret-cast)
+  return copy;
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty()) {
@@ -35,14 +48,12 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-std::string composed(std::string_view text) {
-  std::string copy(text);
-  // NOLINTBEGIN(*-reinterpret-cast)
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(copy.c_str())), std::free);
-  if (result) copy = reinterpret_cast<const char*>(result.get());
-  // NOLINTEND(*-reinterpret-cast)
-  return copy;
+std::string composed(std::string_view text) { return normalised(text, utf8proc_NFC); }
+
+std::string loosely(std::string_view text) {
+  std::string key = normalised(text, utf8proc_NFKC_Casefold);
+  if (key.ends_with('.')) key.pop_back();
+  return key;
 }
 
 std::string excerpt(std::string_view text) {

@@ -20,6 +20,8 @@ std::string_view trimmed(std::string_view text);
 bool is_utf8(std::string_view text);
 /// In Unicode's form NFC, so that an accent has one spelling. What is not UTF-8 is left as it is.
 std::string composed(std::string_view text);
+/// The same for texts that differ only in letter case or width, a no-break space or a final full stop.
+std::string loosely(std::string_view text);
 
 /// A file's text for a message: in quotes, cut short, and with nothing that would upset a terminal.
 std::string excerpt(std::string_view text);

@@ -29,7 +29,8 @@ struct Columns {
   std::vector<Role> roles{};
   std::vector<std::string> names{};  ///< one a column, or none if there was no header
   std::vector<Index> labels{};       ///< the columns of that role, in the order of the outputs
-  /// For each feature, the values that have an input each, or none if it is a number. Empty if all are numbers.
+  /// For each feature, the values that have an input each, or none if it is a number. Empty if all are
+  /// numbers.
   std::vector<std::vector<std::string>> categories{};
   std::vector<float> means{};  ///< for each feature, to fill its gaps; empty if they are not known
   Missing missing = Missing::refuse;

@@ -46,7 +46,7 @@ std::string first_predictions(View outputs, const Dataset& data) {
     while (std::ranges::binary_search(data.skipped_rows, row)) ++row;
     const std::span values(&outputs(0, pattern), std::min(outputs.rows, most_shown));
     table.add({std::to_string(row + 1), classes.empty() ? fmt::format("{:.5g}", fmt::join(values, " "))
-                                                            : classes[class_of(outputs, pattern)]});
+                                                        : classes[class_of(outputs, pattern)]});
   }
   return fmt::format("\n{}\nSave every pattern's outputs with -o FILE.\n", table.text());
 }
@@ -82,7 +82,8 @@ void run(const Arguments& arguments, Output out) {
                          grouped(data.patterns()), setup.describe(), table.text());
   if (labelled) out.text += confusion_matrix(out.json, outputs, data);
   if (!labelled && !output) out.text += first_predictions(outputs, data);
-  for (const std::string& warning : data.warnings) out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
+  for (const std::string& warning : data.warnings)
+    out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
   out.json["warnings"] = data.warnings;
   add_run(out.json, setup, ledger);
 }

@@ -15,7 +15,8 @@ bool is_decorated_number(std::string_view text) {
   if (is_number(text) || is_amount(text)) return true;
   const Index start = text.find_first_not_of("+-(");
   if (start == std::string_view::npos || !is_digit(text[start])) return false;
-  const std::string_view unit = text.substr(std::min(text.find_first_not_of("0123456789,.' \u00A0\u202F\u2019", start), text.size()));
+  const std::string_view unit =
+      text.substr(std::min(text.find_first_not_of("0123456789,.' \u00A0\u202F\u2019", start), text.size()));
   return std::ranges::none_of(unit, is_digit);
 }
 
@@ -23,13 +24,13 @@ bool is_decorated_number(std::string_view text) {
 
 Categories::Categories(const std::vector<std::string>& trained) : any_case_(true), values_(trained) {
   for (Index i = 0; i < values_.size(); ++i) positions_.emplace(values_[i], i);
-  for (Index i = 0; i < values_.size(); ++i) positions_.emplace(lower_case(values_[i]), i);
+  for (Index i = 0; i < values_.size(); ++i) positions_.emplace(loosely(values_[i]), i);
 }
 
 std::optional<Index> Categories::find(std::string_view text) const {
   auto found = positions_.find(text);
   if (found == positions_.end()) found = positions_.find(composed(text));
-  if (found == positions_.end() && any_case_) found = positions_.find(lower_case(composed(text)));
+  if (found == positions_.end() && any_case_) found = positions_.find(loosely(text));
   return found == positions_.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -46,6 +47,17 @@ void Categories::refuse_numbers(std::string_view column, std::string_view advice
   if (odd == values_.end()) return;
   Place{.file = places_[static_cast<Index>(odd - values_.begin())]}.fail(
       fmt::format("{} {}; {}", column, why_not_a_number(*odd), advice));
+}
+
+void Categories::refuse_twins(std::string_view column, Index number) const {
+  std::map<std::string, Index> seen;
+  for (Index i = 0; i < places_.size(); ++i) {
+    const auto [twin, is_new] = seen.emplace(loosely(values_[i]), i);
+    if (is_new) continue;
+    Place{.file = places_[i]}.fail(fmt::format(
+        "{} holds both {} and {} ({}); spell them alike, or keep them apart with --categorical {}", column,
+        excerpt(values_[i]), excerpt(values_[twin->second]), places_[twin->second], number));
+  }
 }
 
 void Categories::refuse_damage(std::string_view column) const {

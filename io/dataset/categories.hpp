@@ -24,6 +24,8 @@ class Categories {
 
   /// Throws InputError if the values are numbers, but for their units or for one word.
   void refuse_numbers(std::string_view column, std::string_view advice) const;
+  /// Throws InputError if two values are `loosely` the same. `number` is the column's, from 1.
+  void refuse_twins(std::string_view column, Index number) const;
   /// Throws InputError if a value is not UTF-8 text on one line.
   void refuse_damage(std::string_view column) const;
 

@@ -82,11 +82,14 @@ ColumnRoles match_by_name(const TableColumns& table, DataOptions options, const 
 bool is_label(Role role) { return role == Role::label; }
 bool is_left_out(Role role) { return role != Role::feature && role != Role::label; }
 
-/// Where the columns would be if those of the roles `dropped` had been taken out, if this table could be that.
-std::optional<Places> places_without(bool (*dropped)(Role), const Columns& trained, const TableColumns& table) {
+/// Where the columns would be if those of the roles `dropped` had been taken out, if this table could be
+/// that.
+std::optional<Places> places_without(bool (*dropped)(Role), const Columns& trained,
+                                     const TableColumns& table) {
   Places places;
   Index count = 0;
-  for (const Role role : trained.roles) places.push_back(dropped(role) ? std::nullopt : std::optional(count++));
+  for (const Role role : trained.roles)
+    places.push_back(dropped(role) ? std::nullopt : std::optional(count++));
   if (count != table.count) return std::nullopt;
   Index feature = 0;
   for (const Index column : columns_of(Role::feature, trained, places)) {

@@ -72,7 +72,8 @@ class Chooser {
   Indices called(std::string_view name) const {
     Indices exact = named([&](std::string_view other) { return other == name; });
     if (!exact.empty()) return exact;
-    return named([&](std::string_view other) { return lower_case(composed(other)) == lower_case(composed(name)); });
+    return named(
+        [&](std::string_view other) { return lower_case(composed(other)) == lower_case(composed(name)); });
   }
 
   // `first` and `last` count among the columns that are `left`, and a number among all of the file's.
@@ -114,7 +115,8 @@ class Chooser {
     if (asks_for_no_labels(*options_)) return {};
     const std::string_view asked = trimmed(options_->label_column);
     Indices labelled = asked.empty() ? called_labels(left) : Indices{};
-    if (options_->labels_optional && left.size() == options_->feature_columns() && labelled.empty()) return {};
+    if (options_->labels_optional && left.size() == options_->feature_columns() && labelled.empty())
+      return {};
     if (!asked.empty()) return find_all(asked, left, "--label-column");
 
     if (labelled.size() > 1 && labelled.back() != left.back()) {
@@ -122,13 +124,16 @@ class Chooser {
                              table_->describe(labelled[0]), table_->describe(labelled[1])));
     }
     const Index label = labelled.empty() ? by_position(left) : labelled.back();
-    const bool text_features = std::ranges::any_of(left, [&](Index column) { return column != label && is_text(column); });
+    const bool text_features =
+        std::ranges::any_of(left, [&](Index column) { return column != label && is_text(column); });
     // Among other categories, a `class` in the middle may be a passenger's or a pupil's.
-    const bool inner_class = label != left.front() && label != left.back() && lower_case(table_->name(label)) == "class";
+    const bool inner_class =
+        label != left.front() && label != left.back() && lower_case(table_->name(label)) == "class";
     if (text_features && !table_->declared && (labelled.empty() || inner_class)) {
       file_.fail(fmt::format("several columns could be the label; choose one with --label-column {}",
-                             table_->names.empty() ? fmt::format("first, last or a number up to {}", table_->count)
-                                                   : "and its name: " + excerpts(table_->names)));
+                             table_->names.empty()
+                                 ? fmt::format("first, last or a number up to {}", table_->count)
+                                 : "and its name: " + excerpts(table_->names)));
     }
     return {label};
   }

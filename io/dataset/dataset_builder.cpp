@@ -32,10 +32,13 @@ std::string explain_inputs(const Columns& columns) {
   if (!columns.categories.empty()) {
     const auto most = std::ranges::max_element(columns.categories, {}, &std::vector<std::string>::size);
     text = fmt::format(". A column of text takes an input for each of its values, so {} takes {}",
-                       table.describe(features[static_cast<Index>(most - columns.categories.begin())]), most->size());
+                       table.describe(features[static_cast<Index>(most - columns.categories.begin())]),
+                       most->size());
   }
   const std::size_t left_out = columns.with(Role::numbering).size() + columns.with(Role::distinct).size();
-  if (left_out > 0) text += fmt::format(". Row numbers and names take none, which leaves out {}", counted(left_out, "column"));
+  if (left_out > 0)
+    text +=
+        fmt::format(". Row numbers and names take none, which leaves out {}", counted(left_out, "column"));
   return text;
 }
 
@@ -45,7 +48,8 @@ ColumnRoles DatasetBuilder::begin_table(const TableColumns& table, const Place& 
   ColumnRoles roles = match_roles(table, *options_, file);
   check_features(roles.features.size(), file);
   check_names(table, roles.features, file);
-  if (data_.columns.empty()) data_.columns = options_->trained.empty() ? remember(table, roles) : options_->trained;
+  if (data_.columns.empty())
+    data_.columns = options_->trained.empty() ? remember(table, roles) : options_->trained;
   return roles;
 }
 
@@ -133,7 +137,7 @@ void DatasetBuilder::check_fit(Index outputs, const Place& file) const {
       counted(features, data_.columns.categories.empty() ? "feature" : "input"), labels,
       fits_inputs(features) ? counted(options_->outputs, "output") : counted(options_->features, "input"),
       start, std::max<Index>(outputs, 1), fits_inputs(features) ? "--task" : "--ignore-column",
- fits_inputs(features) ? "" : explain_inputs(data_.columns)));
+      fits_inputs(features) ? "" : explain_inputs(data_.columns)));
 }
 
 Matrix select_columns(const Matrix& matrix, std::span<const Index> columns) {

@@ -11,7 +11,8 @@ namespace dapsim {
 /// stored by rows, with one for each pattern.
 class DatasetBuilder {
  public:
-  explicit DatasetBuilder(const DataOptions& options) : options_(&options), targets_(options), reader_(options) {}
+  explicit DatasetBuilder(const DataOptions& options)
+      : options_(&options), targets_(options), reader_(options) {}
 
   const DataOptions& options() const { return *options_; }
   TargetBuilder& targets() { return targets_; }
@@ -43,7 +44,7 @@ class DatasetBuilder {
   TargetBuilder targets_;
   FeatureReader reader_;
   std::vector<Index> unlabelled_;  // rows, counted through all the files
-  std::vector<Matrix> parts_;  // each file's features
+  std::vector<Matrix> parts_;      // each file's features
   std::vector<std::string> feature_names_;
   Dataset data_;
 };

@@ -33,7 +33,8 @@ struct Encoder {
 /// A model's categories keep their order. New ones are sorted, so that the order of the rows does not matter.
 Encoder encoder_for(const FeatureReader& reader, Index at, const Columns& trained, Columns& columns) {
   const Feature& feature = reader.features()[at];
-  Encoder encoder{.at = at, .feature = &feature, .mean = trained.means.empty() ? reader.mean(at) : trained.means[at]};
+  Encoder encoder{
+      .at = at, .feature = &feature, .mean = trained.means.empty() ? reader.mean(at) : trained.means[at]};
   const std::vector<std::string>& met = feature.categories.values();
   std::vector<std::string> ordered = met;
   encoder.input_of.resize(met.size());
@@ -47,11 +48,13 @@ Encoder encoder_for(const FeatureReader& reader, Index at, const Columns& traine
   return encoder;
 }
 
-std::vector<Index> rows_to_skip(std::span<const Encoder> gappy, const Matrix& values, std::span<const Index> unlabelled) {
+std::vector<Index> rows_to_skip(std::span<const Encoder> gappy, const Matrix& values,
+                                std::span<const Index> unlabelled) {
   std::vector<Index> skipped;
   for (Index row = 0; row < values.rows() && !(gappy.empty() && unlabelled.empty()); ++row) {
     const auto has_gap = [&](const Encoder& encoder) { return std::isnan(values(row, encoder.at)); };
-    if (std::ranges::binary_search(unlabelled, row) || std::ranges::any_of(gappy, has_gap)) skipped.push_back(row);
+    if (std::ranges::binary_search(unlabelled, row) || std::ranges::any_of(gappy, has_gap))
+      skipped.push_back(row);
   }
   return skipped;
 }
@@ -63,12 +66,15 @@ void report_gaps(std::span<const Encoder> gappy, bool dropped, Index rows, const
       gappy.empty() ? "" : fmt::format("{} has the most gaps, {}", worst->feature->description, gaps(*worst));
   const bool blame_features = dropped && !gappy.empty();
   if (data.skipped_rows.size() == rows) {
-    file.fail(blame_features ? fmt::format("every row has a missing value, and {}; use --missing mean or --ignore-column", most)
-                             : "no row has a label; choose another --label-column");
+    file.fail(blame_features
+                  ? fmt::format(
+                        "every row has a missing value, and {}; use --missing mean or --ignore-column", most)
+                  : "no row has a label; choose another --label-column");
   }
   if (!data.skipped_rows.empty()) {
-    data.warnings.push_back(fmt::format("{}: left out {} of {} for a missing {}", file.text(), data.skipped_rows.size(),
-                                        counted(rows, "row"), blame_features ? "value; " + most : "label"));
+    data.warnings.push_back(fmt::format("{}: left out {} of {} for a missing {}", file.text(),
+                                        data.skipped_rows.size(), counted(rows, "row"),
+                                        blame_features ? "value; " + most : "label"));
   }
   if (dropped || gappy.empty()) return;
   Index total = 0;
@@ -77,15 +83,17 @@ void report_gaps(std::span<const Encoder> gappy, bool dropped, Index rows, const
                                       counted(gappy.size(), "column"), most));
 }
 
-Matrix expand(std::span<const Encoder> encoders, const Matrix& values, std::span<const Index> skipped, const Place& file) {
+Matrix expand(std::span<const Encoder> encoders, const Matrix& values, std::span<const Index> skipped,
+              const Place& file) {
   Index width = 0;
   for (const Encoder& encoder : encoders) width += encoder.inputs();
   const Index rows = values.rows() - skipped.size();
   if (width > max_matrix_values / rows) {
     const Encoder& widest = *std::ranges::max_element(encoders, {}, &Encoder::inputs);
-    file.fail(fmt::format("its categories make {} inputs for each of {} patterns, more than the limit of {} values; "
-                          "the most come from {}, so use --ignore-column {}", width, rows, max_matrix_values,
-                          widest.feature->description, widest.feature->column + 1));
+    file.fail(fmt::format(
+        "its categories make {} inputs for each of {} patterns, more than the limit of {} values; "
+        "the most come from {}, so use --ignore-column {}",
+        width, rows, max_matrix_values, widest.feature->description, widest.feature->column + 1));
   }
   Matrix inputs(rows, width);
   std::span<float> rest = inputs.values();
@@ -117,21 +125,27 @@ void encode_features(const FeatureReader& reader, Matrix values, std::span<const
     }
     reader.check_gaps(feature);
     feature.categories.refuse_damage(feature.description);
+    if (!feature.stated && !feature.declared)
+      feature.categories.refuse_twins(feature.description, feature.column + 1);
     encoders.push_back(encoder_for(reader, at, options.trained, data.columns));
     if (feature.gaps.count > 0) gappy.push_back(encoders.back());
     if (feature.unknown.count == 0) continue;
-    data.warnings.push_back(fmt::format("{}: {} has {} that training did not see, such as {}; these set none of its inputs",
-                                        feature.unknown.first_place, feature.description,
-                                        counted(feature.unknown.count, "value"), excerpt(feature.unknown.first_text)));
+    data.warnings.push_back(
+        fmt::format("{}: {} has {} that training did not see, such as {}; these set none of its inputs",
+                    feature.unknown.first_place, feature.description, counted(feature.unknown.count, "value"),
+                    excerpt(feature.unknown.first_text)));
   }
-  if (std::ranges::all_of(data.columns.categories, &std::vector<std::string>::empty)) data.columns.categories.clear();
+  if (std::ranges::all_of(data.columns.categories, &std::vector<std::string>::empty))
+    data.columns.categories.clear();
   data.columns.missing = options.on_missing();
 
   const bool drop = options.on_missing() == Missing::drop;
   data.skipped_rows = rows_to_skip(std::span(gappy).first(drop ? gappy.size() : 0), values, unlabelled);
   report_gaps(gappy, drop, values.rows(), file, data);
-  const bool as_read = !reader.has_text() && gappy.empty() && unlabelled.empty() && encoders.size() == roles.size();
-  data.inputs = (as_read ? std::move(values) : expand(encoders, values, data.skipped_rows, file)).into_transpose();
+  const bool as_read =
+      !reader.has_text() && gappy.empty() && unlabelled.empty() && encoders.size() == roles.size();
+  data.inputs =
+      (as_read ? std::move(values) : expand(encoders, values, data.skipped_rows, file)).into_transpose();
 }
 
 void remove_skipped_targets(std::span<const Index> unlabelled, Dataset& data) {

@@ -7,14 +7,6 @@
 #include <dapsim/io/limits.hpp>
 
 namespace dapsim {
-namespace {
-
-// Among text these may be meant, but among numbers they can only be gaps.
-bool is_gap_among_numbers(std::string_view text) {
-  return is_missing(text) || text == "-" || text == "." || lower_case(text) == "none";
-}
-
-}  // namespace
 
 void Tally::add(std::string_view text, const Place& place) {
   if (count++ > 0) return;
@@ -33,7 +25,8 @@ void FeatureReader::begin(const TableColumns& table, std::span<const Index> colu
   const Columns& trained = options_->trained;
   for (const Index column : columns) {
     const Index at = features_.size();
-    Feature feature{.column = column, .name = std::string(table.name(column)), .description = table.describe(column)};
+    Feature feature{
+        .column = column, .name = std::string(table.name(column)), .description = table.describe(column)};
     if (!options_->network_is_trained()) {
       feature.stated = std::ranges::binary_search(categorical, column);
       feature.declared = table.declared;
@@ -50,26 +43,30 @@ void FeatureReader::begin(const TableColumns& table, std::span<const Index> colu
 
 void FeatureReader::read(TableReader& table, std::span<const Index> columns, std::span<float> values) {
   ++rows_;
-  const bool has_text = has_text_;
-  for (Index i = 0; i < columns.size(); ++i) {
-    if (has_text && features_[i].is_text) {
-      values[i] = read_text(i, table.text(columns[i]), table.place());
-    } else if (!table.read(columns[i], values[i])) [[unlikely]] {
-      const std::string_view text = table.text(columns[i]);
-      if (!is_gap_among_numbers(text)) {
-        table.place().fail(fmt::format("{} {}{}", table.columns().describe(columns[i]), why_not_a_number(text),
-                                       options_->network_is_trained() ? "" : "; " + features_[i].advice()));
-      }
-      if (features_[i].gaps.count == 0) features_[i].description = table.columns().describe(columns[i]);
-      features_[i].gaps.add(text, table.place());
-      check_gaps(features_[i]);
-      values[i] = 0;
-      row_gaps_.push_back(i);
+  if (has_text_ || table.read_until_fault(columns, values) < columns.size()) {
+    for (Index i = 0; i < columns.size(); ++i) {
+      values[i] = features_[i].is_text ? read_text(i, table.text(columns[i]), table.place())
+                                       : read_number(i, table, columns[i]);
     }
+    return;
   }
   for (Index i = 0; i < values.size(); ++i) sums_[i] += values[i];
-  for (const Index i : row_gaps_) values[i] = gap_value;
-  row_gaps_.clear();
+}
+
+float FeatureReader::read_number(Index at, TableReader& table, Index column) {
+  if (float value = 0; table.read(column, value)) {
+    sums_[at] += value;
+    return value;
+  }
+  Feature& feature = features_[at];
+  const std::string_view text = table.text(column);
+  if (!is_gap_among_numbers(text)) {
+    table.place().fail(fmt::format("{} {}{}", table.columns().describe(column), why_not_a_number(text),
+                                   options_->network_is_trained() ? "" : "; " + feature.advice()));
+  }
+  feature.gaps.add(text, table.place());
+  check_gaps(feature);
+  return gap_value;
 }
 
 // Gaps in text are checked at the end, since its column may yet be left out.
@@ -88,8 +85,9 @@ float FeatureReader::read_text(Index at, std::string_view text, const Place& pla
   if (feature.categories.values().size() < max_categories)
     return static_cast<float>(feature.categories.add(text, place));
   if (feature.stated || !mostly_differ(max_categories, filled(at))) {
-    place.fail(fmt::format("{} has more than the limit of {} categories; group the rare ones, or use --ignore-column {}",
-                           feature.description, max_categories, feature.column + 1));
+    place.fail(fmt::format(
+        "{} has more than the limit of {} categories; group the rare ones, or use --ignore-column {}",
+        feature.description, max_categories, feature.column + 1));
   }
   feature.overflowed = true;
   return unknown_value;
@@ -109,7 +107,8 @@ void FeatureReader::check_gaps(const Feature& feature) const {
   Place{.file = feature.gaps.first_place}.fail(fmt::format(
       "{} {}; use --missing drop to leave out such rows{}", feature.description,
       text.empty() ? "is empty" : fmt::format("holds {}, a missing or infinite value", excerpt(text)),
-      can_fill ? ", or --missing mean to fill the gaps" : ", since the model holds no means to fill them with"));
+      can_fill ? ", or --missing mean to fill the gaps"
+               : ", since the model holds no means to fill them with"));
 }
 
 }  // namespace dapsim

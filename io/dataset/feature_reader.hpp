@@ -27,8 +27,8 @@ struct Feature {
   std::string name;
   std::string description;
   bool is_text = false;
-  bool stated = false;    ///< the user says that it holds categories
-  bool declared = false;  ///< the file says what it holds
+  bool stated = false;      ///< the user says that it holds categories
+  bool declared = false;    ///< the file says what it holds
   bool overflowed = false;  ///< it passed `max_categories` with most values different, and is read no more
   Categories categories{};
   Tally gaps{};
@@ -58,12 +58,12 @@ class FeatureReader {
   void check_gaps(const Feature& feature) const;
 
  private:
+  float read_number(Index at, TableReader& table, Index column);
   float read_text(Index at, std::string_view text, const Place& place);
 
   const DataOptions* options_;
   std::vector<Feature> features_;
   std::vector<double> sums_;
-  std::vector<Index> row_gaps_;
   std::vector<Index> first_rows_;
   Index rows_ = 0;
   bool has_text_ = false;

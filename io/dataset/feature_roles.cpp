@@ -13,7 +13,8 @@ namespace {
 bool is_id_name(std::string_view name) {
   const std::string lower = lower_case(name);
   return lower == "id" || lower == "index" || lower == "unnamed: 0" || lower.ends_with("_id") ||
-         lower.ends_with(" id") || name.ends_with("Id") || (name.ends_with("ID") && name[name.size() - 3] >= 'a');
+         lower.ends_with(" id") || name.ends_with("Id") ||
+         (name.ends_with("ID") && name[name.size() - 3] >= 'a');
 }
 
 // From 0 or 1. In the next of several files, the count may begin again.
@@ -42,34 +43,40 @@ Role role_of(const FeatureReader& reader, Index at, const Matrix& values) {
   const Feature& feature = reader.features()[at];
   if (feature.stated) return Role::feature;
   if (!feature.is_text) {
-    const bool numbers_rows = counts_the_rows(values, at, reader.first_rows()) || (is_id_name(feature.name) && are_ids(values, at));
+    const bool numbers_rows =
+        counts_the_rows(values, at, reader.first_rows()) || (is_id_name(feature.name) && are_ids(values, at));
     return numbers_rows ? Role::numbering : Role::feature;
   }
   if (!feature.declared && !is_id_name(feature.name))
     feature.categories.refuse_numbers(feature.description, feature.advice());
   const Index different = feature.categories.values().size();
-  return feature.overflowed || (different > few && mostly_differ(different, reader.filled(at))) ? Role::distinct
-                                                                                                : Role::feature;
+  return feature.overflowed || (different > few && mostly_differ(different, reader.filled(at)))
+             ? Role::distinct
+             : Role::feature;
 }
 
 }  // namespace
 
-std::vector<Role> sift_features(const FeatureReader& reader, const Matrix& values, Index inputs, const Place& file,
-                                std::vector<std::string>& warnings) {
+std::vector<Role> sift_features(const FeatureReader& reader, const Matrix& values, Index inputs,
+                                const Place& file, std::vector<std::string>& warnings) {
   std::vector<Role> roles;
   Index most_inputs = 0;
   for (const Feature& feature : reader.features()) {
     if (reader.filled(roles.size()) == 0) {
       reader.check_gaps(feature);
-      file.fail(fmt::format("{} has no values; use --ignore-column {}", feature.description, feature.column + 1));
+      file.fail(
+          fmt::format("{} has no values; use --ignore-column {}", feature.description, feature.column + 1));
     }
     roles.push_back(role_of(reader, roles.size(), values));
-    if (roles.back() != Role::distinct) most_inputs += feature.is_text ? feature.categories.values().size() : 1;
+    if (roles.back() != Role::distinct)
+      most_inputs += feature.is_text ? feature.categories.values().size() : 1;
   }
   const Feature& first = reader.features().front();
   if (most_inputs == 0) {
-    file.fail(fmt::format("{} differs in most rows, as names do, and there is no other feature; to keep it, use "
-                          "--categorical {}", first.description, first.column + 1));
+    file.fail(
+        fmt::format("{} differs in most rows, as names do, and there is no other feature; to keep it, use "
+                    "--categorical {}",
+                    first.description, first.column + 1));
   }
   const bool others = std::ranges::count(roles, Role::feature) > 0;
   if (others && most_inputs != inputs) return roles;
@@ -77,8 +84,9 @@ std::vector<Role> sift_features(const FeatureReader& reader, const Matrix& value
     if (roles[i] != Role::numbering) continue;
     roles[i] = Role::feature;
     if (!others) continue;
-    warnings.push_back(fmt::format("{}: {} only numbers the rows, but is a feature because --net has an input for it",
-                                   file.text(), reader.features()[i].description));
+    warnings.push_back(
+        fmt::format("{}: {} only numbers the rows, but is a feature because --net has an input for it",
+                    file.text(), reader.features()[i].description));
   }
   return roles;
 }

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <dapsim/io/limits.hpp>
@@ -22,7 +21,8 @@ void check_text(std::string_view what, std::string_view text, const Place& place
   if (!is_utf8(text))
     place.fail(fmt::format("{} {} is not UTF-8; save the file as CSV UTF-8", what, excerpt(text)));
   if (text.find('\n') != std::string_view::npos)
-    place.fail(fmt::format("{} {} runs over several lines; look for a stray double quote", what, excerpt(text)));
+    place.fail(
+        fmt::format("{} {} runs over several lines; look for a stray double quote", what, excerpt(text)));
 }
 
 LabelSet::LabelSet(const std::vector<std::string>& classes) : closed_(!classes.empty()) {
@@ -81,15 +81,12 @@ std::vector<Index> LabelSet::order() const {
 void LabelSet::refuse_twins() const {
   std::map<std::string, const Label*> folded;
   for (const Label& label : labels_) {
-    std::string key = lower_case(composed(label.name));
-    boost::replace_all(key, no_break_space, " ");
-    if (key.ends_with('.')) key.pop_back();
-    const auto [twin, is_new] = folded.emplace(std::move(key), &label);
+    const auto [twin, is_new] = folded.emplace(loosely(label.name), &label);
     if (is_new) continue;
-    Place{.file = label.place}.fail(
-        fmt::format("the labels {} and {} ({}) differ only in letter case, a no-break space or a full stop; "
-                    "spell them alike, or keep them apart with a --net that ends in :{}",
-                    excerpt(label.name), excerpt(twin->second->name), twin->second->place, labels_.size()));
+    Place{.file = label.place}.fail(fmt::format(
+        "the labels {} and {} ({}) differ only in letter case or width, a no-break space or a full stop; "
+        "spell them alike, or keep them apart with a --net that ends in :{}",
+        excerpt(label.name), excerpt(twin->second->name), twin->second->place, labels_.size()));
   }
 }
 

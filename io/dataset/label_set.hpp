@@ -37,7 +37,7 @@ class LabelSet {
   const std::vector<Label>& labels() const { return labels_; }
   /// The positions in the order of the classes: by value if all are numbers, and otherwise by name.
   std::vector<Index> order() const;
-  /// Throws InputError if two labels differ only in letter case, a no-break space or a final full stop.
+  /// Throws InputError if two labels are `loosely` the same.
   void refuse_twins() const;
 
  private:

@@ -126,7 +126,7 @@ void TargetBuilder::refuse_stray_word() const {
   if (std::ranges::count(positions_, word - labels.begin()) > 1) return;
   Place{.file = word->place}.fail(
       fmt::format("the label {} is the only one that is not a number; correct it, use --header if its row is "
- "the header, or use --task classification",
+                  "the header, or use --task classification",
                   excerpt(word->name)));
 }
 
@@ -141,8 +141,9 @@ void TargetBuilder::refuse_ids_and_quantities() const {
   const bool numbered = !first_text_ && !named_otherwise_ && (least.number == 0.0F || least.number == 1.0F) &&
                         most.number < static_cast<float>(2 * labels.size());
   const auto is_letter = [](const Label& label) { return label.name.size() == 1; };
-  const bool alphabet = labels.size() <= longest_alphabet &&
-                        (numbered ? most.number <= static_cast<float>(labels.size()) : std::ranges::all_of(labels, is_letter));
+  const bool alphabet =
+      labels.size() <= longest_alphabet &&
+      (numbered ? most.number <= static_cast<float>(labels.size()) : std::ranges::all_of(labels, is_letter));
   const bool repeated = positions_.size() >= 3 * labels.size();
   if (alphabet || (repeated && (numbered || first_text_))) return;
   Place{.file = labels.front().place}.fail(fmt::format(

@@ -27,7 +27,8 @@ void write_features(const Columns& columns, onnx::ModelProto& proto) {
     add_entry(proto, "category_counts", fmt::format("{}", fmt::join(counts, ",")));
     add_entry(proto, "categories", join_names(values));
   }
-  if (!columns.means.empty()) add_entry(proto, "feature_means", fmt::format("{}", fmt::join(columns.means, ",")));
+  if (!columns.means.empty())
+    add_entry(proto, "feature_means", fmt::format("{}", fmt::join(columns.means, ",")));
   if (columns.missing != Missing::refuse) write_entry(proto, "missing", columns.missing);
 }
 
@@ -47,7 +48,9 @@ Index read_features(const onnx::ModelProto& proto, Columns& columns) {
       if (count > 0) inputs += count - 1;
     }
     require(rest.empty() && columns.categories.size() == features, "category_counts");
-    require(std::ranges::all_of(values, [](const std::string& value) { return !value.empty() && is_utf8(value); }), "categories");
+    require(std::ranges::all_of(values,
+                                [](const std::string& value) { return !value.empty() && is_utf8(value); }),
+            "categories");
   }
   if (const auto means = find_entry(proto, "feature_means")) {
     for (const std::string& text : split_names(*means)) {

@@ -13,7 +13,8 @@ namespace {
 bool is_arff(InputFile& file) {
   constexpr Index longest_preface = 10'000;
   const std::vector<std::string_view> lines = file.peek_lines(longest_preface);
-  const auto first = std::ranges::find_if(lines, [](std::string_view line) { return !line.starts_with('%'); });
+  const auto first =
+      std::ranges::find_if(lines, [](std::string_view line) { return !line.starts_with('%'); });
   return first != lines.end() && lower_case(*first).starts_with("@relation");
 }
 
@@ -28,8 +29,10 @@ void add_attribute(std::string_view line, const Place& place, TableColumns& colu
   if (!listed && count < 3)
     place.fail(fmt::format("{} is not an ARFF attribute with a name and a type", excerpt(line)));
   const std::string type = listed ? "" : lower_case(words.fields()[2]);
-  if (type == "relational") place.fail("ARFF's relational attributes are not read; flatten them into columns");
-  if (++columns.count > max_columns) place.fail(fmt::format("more than the limit of {} columns", max_columns));
+  if (type == "relational")
+    place.fail("ARFF's relational attributes are not read; flatten them into columns");
+  if (++columns.count > max_columns)
+    place.fail(fmt::format("more than the limit of {} columns", max_columns));
   columns.names.emplace_back(words.fields()[1]);
   columns.is_text.push_back(listed ? !std::ranges::all_of(values.fields(), is_number)
                                    : !type.starts_with("numeric") && !type.starts_with("real") &&

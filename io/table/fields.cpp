@@ -14,11 +14,21 @@ namespace {
 bool may_be_padding(char c) { return static_cast<signed char>(c) <= ' '; }
 
 // In `red,zone 1 north,yes` the blanks find a number, but only within a field of text.
-bool cuts_up_text(std::string_view line, Fields fields) {
-  const auto has = [](std::string_view text, std::string_view any) { return text.find_first_of(any) != std::string_view::npos; };
+bool cuts_up_text(std::string_view line) {
+  std::string outside_quotes;
+  bool quoted = false;
+  for (const char c : line) {
+    quoted = quoted != (c == '"');
+    if (!quoted && c != '"') outside_quotes += c;
+  }
+  const auto has = [](std::string_view text, std::string_view any) {
+    return text.find_first_of(any) != std::string_view::npos;
+  };
   const bool tabs_and_spaces = has(line, "\t") && has(line, " ");
-  return !has(line, "\"") && std::ranges::any_of(fields, [&](std::string_view field) {
-    return !is_number(field) && (tabs_and_spaces || has(field, ",;|"));
+  FieldSplitter splitter(blanks);
+  splitter.split(outside_quotes);
+  return std::ranges::any_of(splitter.fields(), [&](std::string_view field) {
+    return (tabs_and_spaces || has(field, ",;|")) && !is_number(field);
   });
 }
 
@@ -31,7 +41,7 @@ std::pair<Index, Index> merit(char separator, std::span<const std::string_view> 
   for (const std::string_view line : lines) {
     if (!splitter.split(line) || splitter.fields().size() < 2) continue;
     ++cut;
-    if (separator == blanks && cuts_up_text(line, splitter.fields())) continue;
+    if (separator == blanks && cuts_up_text(line)) continue;
     for (const std::string_view field : splitter.fields()) {
       if (parse_number(field)) characters += field.size();
     }
@@ -83,7 +93,8 @@ bool FieldSplitter::split_general(std::string_view line) {
     const Index start = unquoted_.size();
     const bool in_quotes = line.starts_with('"') || (arff && line.starts_with('\''));
     if (in_quotes && !take_quoted(line)) return false;
-    std::string_view field(line.begin(), std::ranges::find_if(line, [&](char c) { return separates(c) || (arff && c == '%'); }));
+    std::string_view field(
+        line.begin(), std::ranges::find_if(line, [&](char c) { return separates(c) || (arff && c == '%'); }));
     more = field.size() < line.size() && separates(line[field.size()]);
     line.remove_prefix(std::min(field.size() + 1, line.size()));
     if (in_quotes) field = std::string_view(unquoted_.append(field)).substr(start);
@@ -95,7 +106,9 @@ bool FieldSplitter::split_general(std::string_view line) {
 bool FieldSplitter::take_quoted(std::string_view& rest) {
   const char quote = rest.front();
   for (Index i = 1; i < rest.size(); ++i) {
-    const bool escapes = i + 1 < rest.size() && (dialect_ == Dialect::arff ? rest[i] == '\\' : rest[i] == quote && rest[i + 1] == quote);
+    const bool escapes =
+        i + 1 < rest.size() &&
+        (dialect_ == Dialect::arff ? rest[i] == '\\' : rest[i] == quote && rest[i + 1] == quote);
     if (escapes) {
       ++i;
     } else if (rest[i] == quote) {

@@ -21,7 +21,8 @@ enum class Dialect : std::uint8_t { csv, arff };
 
 class FieldSplitter {
  public:
-  explicit FieldSplitter(char separator, Dialect dialect = Dialect::csv) : separator_(separator), dialect_(dialect) {}
+  explicit FieldSplitter(char separator, Dialect dialect = Dialect::csv)
+      : separator_(separator), dialect_(dialect) {}
 
   char separator() const { return separator_; }
 

@@ -18,32 +18,40 @@ Index count(Cells cells, Test test) {
   return static_cast<Index>(std::ranges::count_if(cells, test));
 }
 
-/// The cells under `row` in one column, but for gaps and copies of the row, which joined files have.
-std::vector<std::string_view> cells_under(const SampleRow& row, Index column, SampleRows below, Index width) {
-  std::vector<std::string_view> cells;
+using Body = std::vector<Cells>;
+
+/// The rows below `row` that fit the table, but for copies of it, which joined files have.
+Body body_under(const SampleRow& row, SampleRows below, Index width) {
+  Body body;
   for (const SampleRow& other : below) {
-    if (!other.fits(width) || column >= other.cells.size() || is_missing(other.cells[column])) continue;
-    if (other.cells[column] != row.cells[column] || !std::ranges::equal(other.cells, row.cells))
-      cells.push_back(other.cells[column]);
+    if (other.fits(width) && other.cells != row.cells) body.emplace_back(other.cells);
   }
-  return cells;
+  return body;
+}
+
+std::vector<std::string_view> values_in(Index column, const Body& body) {
+  std::vector<std::string_view> values;
+  for (const Cells cells : body) {
+    if (column < cells.size() && !is_missing(cells[column])) values.emplace_back(cells[column]);
+  }
+  return values;
 }
 
 /// A header does not name a column of text after one of its values.
-Index recurring_words(const SampleRow& row, SampleRows below, const TableColumns& columns) {
+Index recurring_words(Cells cells, const Body& body, const TableColumns& columns) {
   Index found = 0;
-  for (Index i = 0; row.fits(columns.count) && i < row.cells.size(); ++i) {
-    if (columns.is_text[i] && std::ranges::count(cells_under(row, i, below, columns.count), row.cells[i]) > 0)
-      ++found;
+  for (Index i = 0; i < cells.size(); ++i) {
+    if (columns.is_text[i] && std::ranges::count(values_in(i, body), cells[i]) > 0) ++found;
   }
   return found;
 }
 
 /// Only in such a column does a word stand out by not coming again.
-bool some_column_repeats(const SampleRow& row, SampleRows below, const TableColumns& columns) {
-  for (Index i = 0; i < row.cells.size(); ++i) {
-    const auto cells = cells_under(row, i, below, columns.count);
-    if (columns.is_text[i] && !cells.empty() && 2 * std::set(cells.begin(), cells.end()).size() <= cells.size())
+bool some_column_repeats(const Body& body, const TableColumns& columns) {
+  for (Index i = 0; i < columns.count; ++i) {
+    const auto values = values_in(i, body);
+    if (columns.is_text[i] && !values.empty() &&
+        2 * std::set(values.begin(), values.end()).size() <= values.size())
       return true;
   }
   return false;
@@ -67,11 +75,11 @@ bool is_pandas_header(Cells cells, const TableColumns& columns) {
 
 /// Years or wavelengths: three or more numbers in order, which are far from those below them, or are evenly
 /// spaced whole numbers above fractions.
-bool has_numbers_for_names(const SampleRow& row, SampleRows below, Index width) {
+bool has_numbers_for_names(Cells cells, const Body& body) {
   std::vector<Index> columns;
   std::vector<float> names;
-  for (Index i = 0; i < row.cells.size(); ++i) {
-    if (const auto name = parse_number(row.cells[i])) {
+  for (Index i = 0; i < cells.size(); ++i) {
+    if (const auto name = parse_number(cells[i])) {
       columns.push_back(i);
       names.push_back(*name);
     }
@@ -83,7 +91,7 @@ bool has_numbers_for_names(const SampleRow& row, SampleRows below, Index width) 
   Index above_fractions = 0;
   for (Index i = 0; i < names.size(); ++i) {
     std::vector<float> values;
-    for (const std::string_view cell : cells_under(row, columns[i], below, width))
+    for (const std::string_view cell : values_in(columns[i], body))
       values.push_back(parse_number(cell).value_or(names[i]));
     if (values.empty()) continue;
     // The fewer the rows, the less their range says of the next value.
@@ -93,7 +101,7 @@ bool has_numbers_for_names(const SampleRow& row, SampleRows below, Index width) 
     const auto fractions = std::ranges::count_if(values, [](float x) { return x != std::trunc(x); });
     if (2 * fractions > std::ssize(values)) ++above_fractions;
   }
-  const bool whole = std::ranges::all_of(columns, [&](Index i) { return parse_count(row.cells[i]).has_value(); });
+  const bool whole = std::ranges::all_of(columns, [&](Index i) { return parse_count(cells[i]).has_value(); });
   const bool even = !ever([&](float a, float b) { return b - a != names[1] - names[0]; });
   return far == names.size() || (whole && even && 2 * above_fractions > names.size());
 }
@@ -103,7 +111,8 @@ std::optional<RowKind> as_in_training(Cells cells, const Columns& trained) {
   const std::set<std::string_view> names(trained.names.begin(), trained.names.end());
   const std::set<std::string_view> here(cells.begin(), cells.end());
   if (!names.empty() && here.size() == cells.size() &&
-      std::ranges::all_of(trained.with(Role::feature), [&](Index i) { return here.contains(trained.names[i]); }) &&
+      std::ranges::all_of(trained.with(Role::feature),
+                          [&](Index i) { return here.contains(trained.names[i]); }) &&
       (cells.size() >= 3 || std::ranges::any_of(cells, is_word))) {
     return RowKind::heading;
   }
@@ -135,11 +144,14 @@ bool is_worded_heading(const SampleRow& row, SampleRows below, const TableColumn
   if (cells.size() == 1 && !row.fits(columns.count)) return is_word(cells.front());
   Index misplaced_words = 0;
   for (Index i = 0; i < cells.size(); ++i) {
-    if ((i >= columns.count || !columns.is_text[i]) && is_word(cells[i])) ++misplaced_words;
+    if ((i >= columns.count || !columns.is_text[i]) && is_word(cells[i]) && !is_gap_among_numbers(cells[i]))
+      ++misplaced_words;
   }
   if (misplaced_words <= count(cells, is_number) || is_number(cells.front())) return false;
-  const auto text_columns = static_cast<Index>(std::count(columns.is_text.begin(), columns.is_text.end(), true));
-  const Index recurring = recurring_words(row, below, columns);
+  if (!row.fits(columns.count)) return true;
+  const auto text_columns =
+      static_cast<Index>(std::count(columns.is_text.begin(), columns.is_text.end(), true));
+  const Index recurring = recurring_words(cells, body_under(row, below, columns.count), columns);
   return recurring == 0 || (2 * recurring < text_columns && recurring < misplaced_words);
 }
 
@@ -150,15 +162,18 @@ RowKind judge_first_row(const SampleRow& row, SampleRows below, const TableColum
   if (cells.size() != columns.count) return RowKind::data;
   if (!below.empty() && is_pandas_header(cells, columns)) return RowKind::heading;
   const Index words = count(cells, is_word);
-  const Index recurring = recurring_words(row, below, columns);
-  if (!below.empty() && recurring == 0 && std::ranges::any_of(cells, is_label_name)) return RowKind::heading;
+  const Body body = body_under(row, below, columns.count);
+  const Index recurring = recurring_words(cells, body, columns);
+  if ((!below.empty() || words == cells.size()) && recurring == 0 &&
+      std::ranges::any_of(cells, is_label_name))
+    return RowKind::heading;
 
   if (std::ranges::any_of(cells, is_number)) {
-    if (recurring > 0 || !has_numbers_for_names(row, below, columns.count)) return RowKind::data;
+    if (recurring > 0 || !has_numbers_for_names(cells, body)) return RowKind::data;
     return words > 0 ? RowKind::heading : RowKind::doubtful;
   }
   if (words == 0 || 2 * recurring >= words) return RowKind::data;
-  return recurring == 0 && some_column_repeats(row, below, columns) ? RowKind::heading : RowKind::doubtful;
+  return recurring == 0 && some_column_repeats(body, columns) ? RowKind::heading : RowKind::doubtful;
 }
 
 }  // namespace dapsim

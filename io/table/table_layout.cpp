@@ -60,7 +60,8 @@ Index usual_width(Rows rows) {
     if (votes(row)) voters.push_back(&row);
   }
   for (const SampleRow* row : voters) {
-    const auto fitting = std::ranges::count_if(voters, [&](const SampleRow* other) { return other->fits(row->cells.size()); });
+    const auto fitting =
+        std::ranges::count_if(voters, [&](const SampleRow* other) { return other->fits(row->cells.size()); });
     best = std::max(best, {static_cast<Index>(fitting), row->cells.size()});
   }
   return best.second;
@@ -113,46 +114,67 @@ bool first_column_is_row_names(Rows rows, const TableColumns& columns) {
 }
 
 // A matrix has no options to settle a doubt, so only the names that pandas writes raise one.
-void refuse_doubt(const SampleRow& row, const DataOptions* options) {
-  if (options != nullptr) {
+void refuse_doubt(const SampleRow& row, bool is_matrix) {
+  if (!is_matrix) {
     row.place.fail(fmt::format("the row {} could be a header or data; say which with --header or --no-header",
                                excerpts(row.cells)));
   }
   if (row.cells.size() > 1 && row.cells[0] == "0" && row.cells[1] == "1")
-    row.place.fail("the row 0, 1, 2... could be a header or data; remove it if it is a header, or write its 0 as 0.0");
+    row.place.fail(
+        "the row 0, 1, 2... could be a header or data; remove it if it is a header, or write its 0 as 0.0");
 }
 
-Index find_first_row(Rows rows, const TableColumns& columns, const DataOptions* options) {
-  const DataOptions none;
-  const DataOptions& given = options != nullptr ? *options : none;
-  Index first = 0;
+// It names every column, or all but the row names or the last.
+bool is_whole_header(const SampleRow& row, Rows below, const TableColumns& columns) {
+  if (row.cells.size() == columns.count) return true;
+  return row.cells.size() > 1 && row.cells.size() + 1 == columns.count &&
+         !starts_comment(row.cells.front()) &&
+         (row.fits(columns.count) || first_column_is_row_names(below, columns));
+}
+
+// A spreadsheet pads a title to the table's width, and above a column of text it could be a value.
+bool is_lone_title(Rows rows) {
+  const Cells cells = rows.front().cells;
+  const auto shares = [&](const SampleRow& row) { return row.cells.front() == cells.front(); };
+  return rows.size() > 1 && cells.size() == 1 && is_word(cells.front()) &&
+         std::ranges::none_of(rows.subspan(1), shares);
+}
+
+Index count_headings(Rows rows, const TableColumns& columns, const DataOptions& options, bool is_matrix) {
+  Index headings = 0;
   bool has_header = false;
-  for (Index i = 0; i < rows.size() && given.header != false; ++i) {
+  for (Index i = 0; i < rows.size(); ++i) {
     const SampleRow& row = rows[i];
     const Rows below = rows.subspan(i + 1);
-    const bool is_full = row.cells.size() == columns.count;
     if (!below.empty() && is_worded_heading(row, below, columns)) {
-      first = i + 1;
-      has_header = has_header || is_full || (row.cells.size() > 1 && row.cells.size() + 1 == columns.count && !row.fits(columns.count) && !starts_comment(row.cells.front()) && first_column_is_row_names(below, columns));
+      headings = i + 1;
+      has_header = has_header || is_whole_header(row, below, columns);
       continue;
     }
     if (has_header) break;
     // It is like `Year,2024`: a title if a header follows, and a row of data if not.
-    if (!is_full && is_word(row.cells.front()) && !below.empty()) continue;
-    const RowKind kind = given.header ? RowKind::heading : judge_first_row(row, below, columns, given.trained);
-    if (kind == RowKind::doubtful) refuse_doubt(row, options);
+    if (row.cells.size() != columns.count && is_word(row.cells.front()) && !below.empty()) continue;
+    const RowKind kind =
+        options.header ? RowKind::heading : judge_first_row(row, below, columns, options.trained);
+    if (kind == RowKind::doubtful) refuse_doubt(row, is_matrix);
     if (kind != RowKind::heading) break;
-    first = i + 1;
+    headings = i + 1;
     has_header = true;
   }
-  // A title that a spreadsheet has padded to the table's width, above a column of text.
-  const auto is_title = [&](Index i) {
-    const auto shares = [&](const SampleRow& row) { return row.cells.front() == rows[i].cells.front(); };
-    return i + 1 < rows.size() && rows[i].cells.size() == 1 && is_word(rows[i].cells.front()) && std::ranges::none_of(rows.subspan(i + 1), shares);
-  };
-  while (!has_header && given.header != false && !given.labels_optional && is_title(first)) ++first;
-  // Comments are never data.
-  while (first + 1 < rows.size() && columns.is_comment(rows[first].cells.front(), rows[first].cells.size())) ++first;
+  while (!has_header && !options.labels_optional && is_lone_title(rows.subspan(headings))) ++headings;
+  return headings;
+}
+
+Index find_first_row(Rows rows, const DataOptions* options) {
+  const TableColumns columns = usual_columns(rows, usual_width(rows));
+  Index first = 0;
+  if (options == nullptr) {
+    first = count_headings(rows, columns, {}, true);
+  } else if (options->header.value_or(true)) {
+    first = count_headings(rows, columns, *options, false);
+  }
+  while (first + 1 < rows.size() && columns.is_comment(rows[first].cells.front(), rows[first].cells.size()))
+    ++first;
   if (first == rows.size()) rows.back().place.fail("this is the header, and there are no rows below it");
   return first;
 }
@@ -221,18 +243,18 @@ TableLayout find_layout(std::vector<SampleRow> sample, char separator, const Dat
     rows.back().place.fail(fmt::format("no row down to here holds a number; this one starts with {}",
                                        excerpt(rows.back().cells.front())));
   }
-  layout.first_row = find_first_row(rows, usual_columns(rows, usual_width(rows)), options);
+  layout.first_row = find_first_row(rows, options);
   // Titles may hold numbers and outvote a short table, so the columns are judged again without them.
   const Rows data = rows.subspan(layout.first_row);
   const Rows headings = rows.first(layout.first_row);
   Index width = usual_width(data);
   // The header may name columns at the right that are empty in all of these rows.
-  if (!headings.empty() && headings.back().cells.size() > width && !starts_comment(headings.back().cells.front()) &&
-      data.front().fits(headings.back().cells.size())) {
+  if (!headings.empty() && headings.back().cells.size() > width &&
+      !starts_comment(headings.back().cells.front()) && data.front().fits(headings.back().cells.size())) {
     width = headings.back().cells.size();
   }
   layout.columns = usual_columns(data, width);
-  if (!headings.empty() && (options == nullptr || options->header != false))
+  if (!headings.empty() && (options == nullptr || options->header.value_or(true)))
     name_columns(headings, data, separator, layout.columns);
   return layout;
 }

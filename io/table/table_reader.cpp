@@ -18,10 +18,15 @@ std::vector<SampleRow> read_sample(RowReader& rows) {
   std::vector<SampleRow> sample;
   Index bytes = 0;
   while (sample.size() < most_rows && (sample.size() < fewest_rows || bytes < enough_bytes) && rows.next()) {
-    sample.push_back({.place = rows.place(), .cells = {rows.fields().begin(), rows.fields().end()}, .empty_at_end = rows.empty_at_end(), .hollow_line = rows.hollow_line()});
+    sample.push_back({.place = rows.place(),
+                      .cells = {rows.fields().begin(), rows.fields().end()},
+                      .empty_at_end = rows.empty_at_end(),
+                      .hollow_line = rows.hollow_line()});
     for (const std::string_view field : rows.fields()) bytes += sizeof(std::string) + field.size();
   }
-  if (sample.empty()) rows.place().fail(rows.place().line == 0 ? "the file is empty" : "the file is empty, or ends here before any row of data");
+  if (sample.empty())
+    rows.place().fail(rows.place().line == 0 ? "the file is empty"
+                                             : "the file is empty, or ends here before any row of data");
   return sample;
 }
 
@@ -46,7 +51,8 @@ TableReader::TableReader(InputFile& file, const DataOptions* options)
       rows_(declared_ ? arff_rows(file) : RowReader(file)),
       numbers_(rows_.separator()),
       sample_(read_sample(rows_)),
-      layout_(declared_ ? TableLayout{.columns = *declared_} : find_layout(sample_, rows_.separator(), options)),
+      layout_(declared_ ? TableLayout{.columns = *declared_}
+                        : find_layout(sample_, rows_.separator(), options)),
       next_sample_(layout_.first_row),
       has_options_(options != nullptr) {}
 
@@ -56,7 +62,8 @@ bool TableReader::next() {
       place_.fail("this is sparse ARFF, which is not read; convert it with Weka's filter SparseToNonSparse");
     if (!declared_ && columns().is_comment(fields_.front(), fields_.size())) continue;
     if (layout_.margin != 0 || fields_.size() != columns().count) fit_width();
-    if (!declared_ && std::ranges::equal(fields_, columns().names) && !std::ranges::all_of(fields_, is_number))
+    if (!declared_ && std::ranges::equal(fields_, columns().names) &&
+        !std::ranges::all_of(fields_, is_number))
       place_.fail("this row repeats the header; remove it, or give the parts as separate files");
     return true;
   }
@@ -99,19 +106,26 @@ void TableReader::fit_width() {
     return;
   }
   if (declared_)
-    place_.fail(fmt::format("{}, but the file declares {}", counted(width, "value"), counted(columns().count, "attribute")));
+    place_.fail(fmt::format("{}, but the file declares {}", counted(width, "value"),
+                            counted(columns().count, "attribute")));
   const bool first = place_.line == sample_[layout_.first_row].place.line;
-  place_.fail(fmt::format("{}, but the rows {} have {}{}{}", counted(width, "value"), first ? "below" : "above",
-                          columns().count, width == 1 ? "; it reads " + excerpt(fields_.back()) : "",
-                          first && has_options_ ? fmt::format("; if it is a title, use --skip-rows {}", place_.line) : ""));
+  place_.fail(fmt::format(
+      "{}, but the rows {} have {}{}{}", counted(width, "value"), first ? "below" : "above", columns().count,
+      width == 1 ? "; it reads " + excerpt(fields_.back()) : "",
+      first && has_options_ ? fmt::format("; if it is a title, use --skip-rows {}", place_.line) : ""));
+}
+
+Index TableReader::read_until_fault(std::span<const Index> chosen, std::span<float> values) {
+  const Fields fields = fields_;
+  Index count = 0;
+  while (count < chosen.size() && numbers_.read(fields[chosen[count]], place_, values[count])) ++count;
+  return count;
 }
 
 void TableReader::read_all(std::span<const Index> chosen, std::span<float> values) {
-  float* next = values.data();
-  for (const Index column : chosen) {
-    if (read(column, *next++)) continue;
-    place_.fail(fmt::format("{} {}", columns().describe(column), why_not_a_number(text(column))));
-  }
+  const Index count = read_until_fault(chosen, values);
+  if (count == chosen.size()) return;
+  place_.fail(fmt::format("{} {}", columns().describe(chosen[count]), why_not_a_number(text(chosen[count]))));
 }
 
 }  // namespace dapsim

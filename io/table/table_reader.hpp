@@ -22,6 +22,9 @@ class TableReader {
   std::string_view text(Index column) const { return fields_[column]; }
   /// Sets `value` and returns true if the cell holds a finite number.
   bool read(Index column, float& value) { return numbers_.read(fields_[column], place_, value); }
+  /// Sets `values` from the `chosen` columns up to the first that is not a finite number, and returns how
+  /// many.
+  Index read_until_fault(std::span<const Index> chosen, std::span<float> values);
   /// Sets `values` from the `chosen` columns, and refuses any cell that is not a finite number.
   void read_all(std::span<const Index> chosen, std::span<float> values);
   /// A line of only separators between rows of data, or 0.

@@ -14,9 +14,10 @@ class Tables : public testing::Test {
   std::string passengers() const {
     std::string text = "PassengerId,Survived,Name,Sex,Age,Ticket,Cabin,Embarked\n";
     for (int i = 0; i < 120; ++i) {
-      text += fmt::format("{},{},\"Doe, No. {}\",{},{},{}{},{},{}\n", i + 1, i % 2, i, i % 2 == 1 ? "female" : "male",
-                          i % 5 == 1 ? "" : std::to_string(20 + i % 31), i % 4 == 0 ? "PC " : "", 1700 + i,
-                          i % 3 == 0 ? fmt::format("C{}", i) : "", i == 61 ? "" : std::string(1, "SCQ"[i % 3]));
+      text += fmt::format("{},{},\"Doe, No. {}\",{},{},{}{},{},{}\n", i + 1, i % 2, i,
+                          i % 2 == 1 ? "female" : "male", i % 5 == 1 ? "" : std::to_string(20 + i % 31),
+                          i % 4 == 0 ? "PC " : "", 1700 + i, i % 3 == 0 ? fmt::format("C{}", i) : "",
+                          i == 61 ? "" : std::string(1, "SCQ"[i % 3]));
     }
     return folder.write("passengers.csv", text);
   }
@@ -39,12 +40,15 @@ TEST_F(Tables, PassengersTrainWithTheTwoOptionsThatTheMessagesName) {
   EXPECT_EQ(result["columns"][3]["categories"], json({"female", "male"}));
   EXPECT_EQ(result["columns"][0]["use"], "row numbers");
   EXPECT_EQ(result_of({"predict", model, passengers()})["accuracy"], result["test_accuracy"]);
-  EXPECT_EQ(result_of({"train", passengers(), "--resume", model, "--epochs", "1"})["columns"], result["columns"]);
+  EXPECT_EQ(result_of({"train", passengers(), "--resume", model, "--epochs", "1"})["columns"],
+            result["columns"]);
 }
 
 TEST_F(Tables, ARowThatIsDroppedKeepsItsPlaceAmongThePredictions) {
-  result_of({"train", passengers(), "--label-column", "Survived", "--missing", "drop", "--epochs", "40", "-o", model});
-  const std::string data = folder.write("new.csv", "Sex,Age,Embarked\nmale,30,S\nmale,,S\nfemale,30,C\n,,S\n");
+  result_of({"train", passengers(), "--label-column", "Survived", "--missing", "drop", "--epochs", "40", "-o",
+             model});
+  const std::string data =
+      folder.write("new.csv", "Sex,Age,Embarked\nmale,30,S\nmale,,S\nfemale,30,C\n,,S\n");
   result_of({"predict", model, data, "-o", folder / "out.csv"});
   EXPECT_THAT(contents(folder / "out.csv"), ContainsRegex("\n0,[^\n]*\nNA,NA,NA\n1,[^\n]*\nNA,NA,NA\n$"));
   result_of({"predict", model, data, "-o", folder / "out.npy"});
@@ -55,18 +59,23 @@ TEST_F(Tables, ARowThatIsDroppedKeepsItsPlaceAmongThePredictions) {
 TEST_F(Tables, RenumberingTheRowsChangesNoPrediction) {
   const auto flowers = [&](const char* name, int first, int step) {
     std::string text = "Id,Petal,Species\n";
-    for (int i = 0; i < 60; ++i) text += fmt::format("{},{}.{},kind {}\n", first + step * i, i / 20 * 2, i % 9, i / 20);
+    for (int i = 0; i < 60; ++i)
+      text += fmt::format("{},{}.{},kind {}\n", first + step * i, i / 20 * 2, i % 9, i / 20);
     return folder.write(name, text);
   };
-  const json result = result_of({"train", flowers("a.csv", 1, 1), "--test", flowers("b.csv", 60, -1), "--epochs", "60"});
+  const json result =
+      result_of({"train", flowers("a.csv", 1, 1), "--test", flowers("b.csv", 60, -1), "--epochs", "60"});
   EXPECT_GE(result["test_accuracy"], 0.98);
 }
 
 TEST_F(Tables, IgnoredColumnsRunUpToTheNextFile) {
   const std::string data = folder.write("t.csv", "p,q,x,label\n1,2,3,0\n4,5,7,1\n");
-  for (const Words& words : {Words{data, "--ignore-column", "p", "q"}, {"--ignore-column", "p", "q", data},
-                             {"--ignore-column", "p", data, "--ignore-column", "q"}, {"--ignore-column", "p,q", data}}) {
-    EXPECT_THAT(result_of(Words{"train", "--epochs", "1"} + words)["net"].get<std::string>(), testing::StartsWith("1:"));
+  for (const Words& words : {Words{data, "--ignore-column", "p", "q"},
+                             {"--ignore-column", "p", "q", data},
+                             {"--ignore-column", "p", data, "--ignore-column", "q"},
+                             {"--ignore-column", "p,q", data}}) {
+    EXPECT_THAT(result_of(Words{"train", "--epochs", "1"} + words)["net"].get<std::string>(),
+                testing::StartsWith("1:"));
   }
 }
 

@@ -79,7 +79,7 @@ TEST(TextMatrix, IsRefusedWithTheLineAndTheCause) {
   expect_refused({{"1,2,3\n\n4,5\n", "m.csv:3: 2 values, but the rows above have 3"},
                   {"a,b,c\n1,,3\n", "m.csv:2: column 2 ('b') is empty"},
                   {"a,b,c\n1,2\n3,4\n", "the header on line 1 names 3 columns"},
- {"a,b,c\n1,2,\n", "m.csv:2: column 3 ('c') is empty"},
+                  {"a,b,c\n1,2,\n", "m.csv:2: column 3 ('c') is empty"},
                   {"1.5,2\n3,inf\n", "missing or infinite"},
                   {"1.5,2\n3,1e39\n", "beyond a float"},
                   {"\"1,234\",5\n", "could mark decimals or thousands"},

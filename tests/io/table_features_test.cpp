@@ -17,7 +17,8 @@ using testing::IsEmpty;
 Dataset read(std::initializer_list<std::string> files, const DataOptions& options = {}) {
   const TempFolder folder;
   std::vector<std::filesystem::path> paths;
-  for (const std::string& bytes : files) paths.push_back(folder.write(fmt::format("{}.csv", paths.size() + 1), bytes));
+  for (const std::string& bytes : files)
+    paths.push_back(folder.write(fmt::format("{}.csv", paths.size() + 1), bytes));
   return read_dataset(paths, options);
 }
 
@@ -42,7 +43,8 @@ const std::string gappy = "label,a,b\n0,1,2\n1,,\n1,5,7\n";
 TEST(Gaps, AtTheEndOfARowDoNotShortenIt) {
   EXPECT_EQ(read({"a,b,label,note\n1,2,0,x\n3,4,1,\n5,6,1,y\n"}, {.ignore_columns = {"note"}}).patterns(), 3);
   EXPECT_EQ(read({"a,label,note\n\"1\",0,\n3,1,\n"}, {.ignore_columns = {"note"}}).patterns(), 2);
-  EXPECT_THAT(why({gappy}), AllOf(HasSubstr("1.csv:3: column 2 ('a') is empty"), HasSubstr("--missing drop"), HasSubstr("--missing mean")));
+  EXPECT_THAT(why({gappy}), AllOf(HasSubstr("1.csv:3: column 2 ('a') is empty"), HasSubstr("--missing drop"),
+                                  HasSubstr("--missing mean")));
 }
 
 TEST(Gaps, AreDroppedWithTheirRowsOrFilledWithTheMean) {
@@ -51,9 +53,12 @@ TEST(Gaps, AreDroppedWithTheirRowsOrFilledWithTheMean) {
   EXPECT_TRUE(holds(dropped.targets, {{1, 0}, {0, 1}}));
   EXPECT_THAT(dropped.warnings, ElementsAre(HasSubstr("left out 1 of 3 rows")));
   for (const char* gap : {"", "NA", "?", "NaN", "null", "#N/A", "None", "-"}) {
-    EXPECT_TRUE(holds(read({fmt::format("1,a\n{},b\n4,b\n", gap)}, {.missing = Missing::mean}).inputs, {{1}, {2.5F}, {4}})) << gap;
+    EXPECT_TRUE(holds(read({fmt::format("1,a\n{},b\n4,b\n", gap)}, {.missing = Missing::mean}).inputs,
+                      {{1}, {2.5F}, {4}}))
+        << gap;
   }
-  EXPECT_THAT(why({"a,b,label\n1,,0\n2,,1\n"}, {.missing = Missing::mean}), HasSubstr("column 2 ('b') has no values"));
+  EXPECT_THAT(why({"a,b,label\n1,,0\n2,,1\n"}, {.missing = Missing::mean}),
+              HasSubstr("column 2 ('b') has no values"));
   EXPECT_THAT(why({"a,b,label\n1,,0\n,2,1\n"}, {.missing = Missing::drop}), HasSubstr("every row"));
 }
 
@@ -77,9 +82,11 @@ TEST(Gaps, InTheLabelAreNeverFilledAndNeverCostAPrediction) {
 
 TEST(Categories, HaveAnInputEachInSortedOrderThroughAllTheFiles) {
   EXPECT_TRUE(holds(read({colours}).inputs, {{1, 0, 1}, {2, 1, 0}, {6, 0, 1}}));
-  EXPECT_THAT(read({colours, "a,colour,label\n7,green,1\n"}).columns.categories, ElementsAre(IsEmpty(), ElementsAre("blue", "green", "red")));
+  EXPECT_THAT(read({colours, "a,colour,label\n7,green,1\n"}).columns.categories,
+              ElementsAre(IsEmpty(), ElementsAre("blue", "green", "red")));
   EXPECT_THAT(why({colours, npy("|u1", "1, 3", "\1\7\1")}), HasSubstr("must be a table of text"));
-  EXPECT_THAT(why({colours}, {.features = 2}), AllOf(HasSubstr("--net 3:32:2"), HasSubstr("column 2 ('colour') takes 2")));
+  EXPECT_THAT(why({colours}, {.features = 2}),
+              AllOf(HasSubstr("--net 3:32:2"), HasSubstr("column 2 ('colour') takes 2")));
 }
 
 TEST(Categories, AreThoseOfTrainingAndAnUnseenValueSetsNoInput) {
@@ -93,13 +100,30 @@ TEST(Categories, AreThoseOfTrainingAndAnUnseenValueSetsNoInput) {
 
 TEST(Categories, AreNeverMadeOfNumbersUnlessAsked) {
   const std::string typo = "a,label\n1,0\n2O,1\n3,0\n";
-  EXPECT_THAT(why({typo}), AllOf(HasSubstr("1.csv:3: column 1 ('a') holds '2O'"), HasSubstr("--categorical 1")));
+  EXPECT_THAT(why({typo}),
+              AllOf(HasSubstr("1.csv:3: column 1 ('a') holds '2O'"), HasSubstr("--categorical 1")));
   EXPECT_EQ(read({typo}, {.categorical_columns = {"a"}}).inputs.rows(), 3);
-  for (const char* cells : {"$5;$6;$7", "5 kg;6 kg;7 kg", "5%;6%;7%", "1,234.5;2,345.5;3.5", "unknown;unknown;4"}) {
+  for (const char* cells :
+       {"$5;$6;$7", "5 kg;6 kg;7 kg", "5%;6%;7%", "1,234.5;2,345.5;3.5", "unknown;unknown;4"}) {
     std::string text = "b|a|label\n1|";
-    for (const char* c = cells; *c != '\0'; ++c) text += *c == ';' ? std::string("|0\n2|") : std::string(1, *c);
+    for (const char* c = cells; *c != '\0'; ++c)
+      text += *c == ';' ? std::string("|0\n2|") : std::string(1, *c);
     EXPECT_THAT(why({text + "|1\n"}), HasSubstr("not a number")) << cells;
   }
+}
+
+TEST(Categories, ThatAreSpeltAlmostAlikeAreRefusedUnlessAsked) {
+  for (const char* twin : {"Male", "male.", "ｍａｌｅ"}) {
+    const std::string text = fmt::format("sex,x,label\nmale,1,0\n{},2,1\n", twin);
+    EXPECT_THAT(why({text}), HasSubstr("1.csv:3: column 1 ('sex') holds both"));
+    EXPECT_EQ(read({text}, {.categorical_columns = {"sex"}}).inputs.rows(), 3);
+  }
+}
+
+TEST(Categories, WithNumbersAmongTheirWordsDoNotMakeBlanksTheSeparator) {
+  for (const char* text :
+       {"size,class\n\"10 by 20, or 30\",a\nnone,b\nbig,a\n", "size\tclass\n10 by 20\ta\nnone\tb\nbig\ta\n"})
+    EXPECT_EQ(read({text}).inputs.rows(), 3) << text;
 }
 
 TEST(Categories, LeaveTheLabelToBeNamed) {
@@ -126,14 +150,18 @@ TEST(Names, AreLeftOutAndSoAreTheirGaps) {
 }
 
 TEST(RowNumbers, AreNotAFeatureUnlessAloneOrTheNetworkCountsThem) {
-  const std::string counted = table_of("", 30, [](Index i) { return fmt::format("{},{},{}", i + 1, i % 7, i / 15); });
+  const std::string counted =
+      table_of("", 30, [](Index i) { return fmt::format("{},{},{}", i + 1, i % 7, i / 15); });
   EXPECT_EQ(read({counted}).inputs.rows(), 1);
   EXPECT_EQ(read({counted, counted}).inputs.rows(), 1);
   EXPECT_TRUE(holds(read({"900,3,1\n"}, after(read({counted}))).inputs, {{3}}));
   EXPECT_EQ(read({counted}, {.features = 2}).inputs.rows(), 2);
   EXPECT_EQ(read({counted}, {.ignore_columns = {"2"}}).inputs(0, 29), 30);
   EXPECT_EQ(read({"x,PassengerId,label\n1,907,0\n1,12,1\n2,450,0\n"}).inputs.rows(), 1);
-  EXPECT_EQ(read({table_of("year,x,label\n", 30, [](Index i) { return fmt::format("{},{},{}", 1990 + i, i % 7, i % 2); })}).inputs.rows(), 2);
+  EXPECT_EQ(read({table_of("year,x,label\n", 30,
+                           [](Index i) { return fmt::format("{},{},{}", 1990 + i, i % 7, i % 2); })})
+                .inputs.rows(),
+            2);
 }
 
 TEST(Header, OfNumbersIsKnownByANameBesideThemOrElseRefused) {
@@ -152,10 +180,16 @@ TEST(Header, OfATableOfTextIsTheRowWhoseWordsDoNotComeAgain) {
   for (const char* top : {"", "kind,cap,skin\n", "Fungi,,\nkind,cap,skin\n"})
     EXPECT_EQ(read({top + rows}, {.label_column = "first"}).patterns(), 4) << top;
   EXPECT_THAT(why({"a,b\nc,d\ne,f\n"}), HasSubstr("--header or --no-header"));
-  EXPECT_THAT(why({"class,cap,skin\n" + rows + "class,cap,skin\n" + rows}), HasSubstr("1.csv:6: this row repeats"));
+  EXPECT_THAT(why({"class,cap,skin\n" + rows + "class,cap,skin\n" + rows}),
+              HasSubstr("1.csv:6: this row repeats"));
   DataOptions options = after(read({rows}, {.label_column = "first"}));
   options.labels_optional = true;
   EXPECT_TRUE(holds(read({"x,y\n"}, options).inputs, {{0, 1, 0, 1}}));
+}
+
+TEST(Header, NeverTakesInARowOfGapsBelowIt) {
+  EXPECT_EQ(read({"x,label\nNone,a\n1,b\n2,c\n"}, {.missing = Missing::mean}).patterns(), 3);
+  EXPECT_EQ(read({"label,x,y\na,,\nb,1,2\nc,3,4\n"}, {.missing = Missing::mean}).patterns(), 3);
 }
 
 TEST(Header, MayFollowLinesThatAreSkipped) {
@@ -179,7 +213,8 @@ TEST(Accents, AreTheSameComposedOrCombining) {
   const Dataset data = read({"x,label\ne\u0301,caf\u00E9\n\u00E9,cafe\u0301\na,tea\n"});
   EXPECT_THAT(data.classes, ElementsAre("caf\u00E9", "tea"));
   EXPECT_EQ(data.inputs.rows(), 2);
-  EXPECT_TRUE(holds(read({"0,caf\u00E9\n0,cafe\u0301\n"}, {.classes = {"cafe\u0301", "caf\u00E9"}}).targets, {{0, 1}, {1, 0}}));
+  EXPECT_TRUE(holds(read({"0,caf\u00E9\n0,cafe\u0301\n"}, {.classes = {"cafe\u0301", "caf\u00E9"}}).targets,
+                    {{0, 1}, {1, 0}}));
 }
 
 TEST(Arff, IsReadWithItsNamesQuotesAndComments) {
@@ -203,7 +238,8 @@ TEST(RandomTables, KeepEachRowBesideItsLabelWhereverTheGapsFall) {
     for (Index row = 2 + random() % 300; row > 1; --row) {
       const auto gap = random() % 8;
       text += fmt::format("{},{},{}\n", gap == 0 ? "" : fmt::format("{}.5", row),
-                          gap == 1 ? "?" : fmt::format("Zone {} a", row % 2), gap == 2 ? "" : fmt::format("{}.5", row));
+                          gap == 1 ? "?" : fmt::format("Zone {} a", row % 2),
+                          gap == 2 ? "" : fmt::format("{}.5", row));
       if (gap > 2 || (gap < 2 && missing == Missing::mean)) ++kept;
     }
     const Dataset data = read({text, text}, {.missing = missing});
@@ -211,7 +247,8 @@ TEST(RandomTables, KeepEachRowBesideItsLabelWhereverTheGapsFall) {
     ASSERT_EQ(data.targets.cols(), 2 * kept);
     for (Index i = 0; i < data.patterns(); ++i) {
       const float target = data.targets(0, i);
-      ASSERT_TRUE(data.inputs(0, i) == target || (missing == Missing::mean && data.inputs(0, i) == data.columns.means[0]));
+      ASSERT_TRUE(data.inputs(0, i) == target ||
+                  (missing == Missing::mean && data.inputs(0, i) == data.columns.means[0]));
       ASSERT_EQ(data.inputs(2 - static_cast<Index>(target) % 2, i), 0);
     }
     EXPECT_TRUE(read({text, text}, after(data)).inputs == data.inputs);

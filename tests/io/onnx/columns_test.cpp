@@ -34,26 +34,35 @@ class OnnxColumns : public testing::Test {
 
 TEST_F(OnnxColumns, CategoriesAndMeansReadBackExactly) {
   model.columns = {.roles = {Role::numbering, Role::feature, Role::distinct, Role::feature, Role::label},
-                   .labels = {4}, .categories = {{}, {"5%, or so", "sí"}}, .means = {0.1F, 0}, .missing = Missing::mean};
+                   .labels = {4},
+                   .categories = {{}, {"5%, or so", "sí"}},
+                   .means = {0.1F, 0},
+                   .missing = Missing::mean};
   EXPECT_EQ(with_entries({}).columns, model.columns);
 }
 
 TEST_F(OnnxColumns, AModelWithRolesAloneKeepsEveryFeatureEvenOneThatNumbersTheRows) {
-  const Model old = with_entries({{"column_roles", "-fffl"}, {"column_names", ",Id,x,y,kind"}, {"label_columns", "5"}});
+  const Model old =
+      with_entries({{"column_roles", "-fffl"}, {"column_names", ",Id,x,y,kind"}, {"label_columns", "5"}});
   std::string text = "Id,y,x,kind\n";
   for (int i = 1; i <= 30; ++i) text += fmt::format("{},7,8,a\n", i);
-  const Dataset data = read_dataset(std::array{folder.write("t.csv", text)}, {.features = 3, .classes = old.classes, .trained = old.columns});
+  const Dataset data = read_dataset(std::array{folder.write("t.csv", text)},
+                                    {.features = 3, .classes = old.classes, .trained = old.columns});
   EXPECT_EQ(data.inputs(0, 29), 30);
   EXPECT_EQ(data.inputs(1, 29), 8);
 }
 
 TEST_F(OnnxColumns, EntriesThatDoNotFitTheNetworkAreRefused) {
   for (const char* counts : {"0,3", "2", "1,1", "x,2"}) {
-    EXPECT_THAT(refusal([&] { with_entries({{"column_roles", "ffl"}, {"category_counts", counts}, {"categories", "a,b"}}); }),
-                HasSubstr("does not fit")) << counts;
+    EXPECT_THAT(refusal([&] {
+                  with_entries({{"column_roles", "ffl"}, {"category_counts", counts}, {"categories", "a,b"}});
+                }),
+                HasSubstr("does not fit"))
+        << counts;
   }
   for (const char* means : {"1,2", "1,nan,2"}) {
-    EXPECT_THAT(refusal([&] { with_entries({{"column_roles", "fffl"}, {"feature_means", means}}); }), HasSubstr("feature_means does not fit"));
+    EXPECT_THAT(refusal([&] { with_entries({{"column_roles", "fffl"}, {"feature_means", means}}); }),
+                HasSubstr("feature_means does not fit"));
   }
 }
 
