@@ -1,6 +1,7 @@
 #include <dapsim/cli/column_summary.hpp>
 
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -25,6 +26,7 @@ void add_list(Table& table, std::string title, const std::vector<std::string>& i
   if (items.empty()) return;
   std::vector<std::string> pieces;
   const Index shown = items.size() <= most_items ? items.size() : 3;
+  pieces.reserve(shown + 2);
   for (Index i = 0; i < shown; ++i) pieces.push_back(items[i] + (i + 1 < shown ? "," : ""));
   if (shown < items.size()) pieces.push_back(fmt::format("and {} more", grouped(items.size() - shown)));
   if (!remark.empty()) pieces.emplace_back(remark);

@@ -133,11 +133,12 @@ bool is_whole_header(const SampleRow& row, Rows below, const TableColumns& colum
 }
 
 // A spreadsheet pads a title to the table's width, and above a column of text it could be a value.
-bool is_lone_title(Rows rows) {
+bool is_lone_title(Rows rows, const Columns& trained) {
   const Cells cells = rows.front().cells;
   const auto shares = [&](const SampleRow& row) { return row.cells.front() == cells.front(); };
-  return rows.size() > 1 && cells.size() == 1 && is_word(cells.front()) &&
-         std::ranges::none_of(rows.subspan(1), shares);
+  const auto lists = [&](const auto& values) { return std::ranges::count(values, cells.front()) > 0; };
+  return rows.size() > 1 && cells.size() == 1 && std::ranges::none_of(trained.categories, lists) &&
+         is_word(cells.front()) && std::ranges::none_of(rows.subspan(1), shares);
 }
 
 Index count_headings(Rows rows, const TableColumns& columns, const DataOptions& options, bool is_matrix) {
@@ -161,7 +162,7 @@ Index count_headings(Rows rows, const TableColumns& columns, const DataOptions& 
     headings = i + 1;
     has_header = true;
   }
-  while (!has_header && !options.labels_optional && is_lone_title(rows.subspan(headings))) ++headings;
+  while (!has_header && is_lone_title(rows.subspan(headings), options.trained)) ++headings;
   return headings;
 }
 

@@ -192,6 +192,13 @@ TEST(Header, NeverTakesInARowOfGapsBelowIt) {
   EXPECT_EQ(read({"label,x,y\na,,\nb,1,2\nc,3,4\n"}, {.missing = Missing::mean}).patterns(), 3);
 }
 
+TEST(Header, OrATitleIsSkippedInPredictionAsItWasInTraining) {
+  const std::string text = "Trees,,\noak,1,2\nelm,3,4\n";
+  DataOptions options = after(read({text}));
+  options.labels_optional = true;
+  EXPECT_EQ(read({text}, options).patterns(), 2);
+}
+
 TEST(Header, MayFollowLinesThatAreSkipped) {
   const std::string text = "7;8\n1,2,a\n3,4,b\n";
   EXPECT_THAT(why({text}), HasSubstr("--skip-rows 1"));
