@@ -40,11 +40,22 @@ std::optional<float> parse_number(std::string_view text) {
   return negative ? -value : value;
 }
 
+bool is_amount(std::string_view text) {
+  constexpr auto signs = std::to_array<std::string_view>({"$", "%", "€", "£"});
+  return std::ranges::any_of(text, is_digit) && std::ranges::any_of(signs, [&](std::string_view sign) {
+           return text.starts_with(sign) || text.ends_with(sign);
+         });
+}
+
 bool is_missing(std::string_view text) {
   constexpr auto marks = std::to_array<std::string_view>(
       {"",     "?",    "na",       "n/a",       "<na>", "nan",     "-nan",    "null",  "\\n",   "inf",
        "+inf", "-inf", "infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"});
   return std::ranges::find(marks, lower_case(text)) != marks.end();
+}
+
+bool is_gap_among_numbers(std::string_view text) {
+  return is_missing(text) || text == "-" || text == "." || lower_case(text) == "none";
 }
 
 std::string why_not_a_number(std::string_view text) {

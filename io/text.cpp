@@ -1,11 +1,27 @@
 #include <dapsim/io/text.hpp>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 namespace dapsim {
+namespace {
+
+std::string normalised(std::string_view text, decltype(utf8proc_NFC)* form) {
+  std::string copy(text);
+  // NOLINTBEGIN(*-reinterpret-cast)
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      form(reinterpret_cast<const utf8proc_uint8_t*>(copy.c_str())), std::free);
+  if (result) copy = reinterpret_cast<const char*>(result.get());
+  // NOLINTEND(*-reinterpret-cast)
+  return copy;
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty()) {
@@ -30,6 +46,14 @@ bool is_utf8(std::string_view text) {
     if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
   }
   return true;
+}
+
+std::string composed(std::string_view text) { return normalised(text, utf8proc_NFC); }
+
+std::string loosely(std::string_view text) {
+  std::string key = normalised(text, utf8proc_NFKC_Casefold);
+  if (key.ends_with('.')) key.pop_back();
+  return key;
 }
 
 std::string excerpt(std::string_view text) {

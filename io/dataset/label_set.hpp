@@ -19,7 +19,10 @@ struct Label {
   std::string place;            ///< where it was first seen
 };
 
-/// Labels that are equal as numbers are one label.
+/// Throws InputError unless `text` is UTF-8 on one line. `what` introduces it in the message.
+void check_text(std::string_view what, std::string_view text, const Place& place);
+
+/// Labels that are equal as numbers, or differ only in how an accent is encoded, are one label.
 class LabelSet {
  public:
   /// With `classes`, the set is those, in their order, and any other label is refused.
@@ -34,7 +37,7 @@ class LabelSet {
   const std::vector<Label>& labels() const { return labels_; }
   /// The positions in the order of the classes: by value if all are numbers, and otherwise by name.
   std::vector<Index> order() const;
-  /// Throws InputError if two labels differ only in letter case, a no-break space or a final full stop.
+  /// Throws InputError if two labels are `loosely` the same.
   void refuse_twins() const;
 
  private:
