@@ -8,12 +8,11 @@ namespace {
 
 float root_of(Index count) { return std::sqrt(static_cast<float>(count)); }
 
-bool is_plain(const Network& network) { return !network.has_images() && !network.is_random(); }
-
 bool is_unbounded(Activation output) { return output == Activation::linear || output == Activation::relu; }
 
 /// A larger set can afford both steadier steps and more of them. Whole sheets leave no PE idle.
-Index small_batch(Index patterns) { return round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32); }
+/// An image gives a filter a gradient at every pixel, so a few are enough.
+Index small_batch(const Network& network, Index patterns) { return network.has_images() ? 64 : round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32); }
 
 /// The hidden layers that have weights, or 1 if there are none.
 float depth_of(const Network& network) {
@@ -63,7 +62,9 @@ void set_decay(Recipe& recipe, const Network& network, Index patterns) {
 }  // namespace
 
 Optimiser default_optimiser(std::optional<Index> batch, const Network& network, Index /*patterns*/) {
-  return batch == whole_set && is_plain(network) ? Optimiser::cg : Optimiser::adam;
+  // Filters that Adam has trained do worse on new images.
+  if (network.has_images()) return Optimiser::backprop;
+  return batch == whole_set && !network.is_random() ? Optimiser::cg : Optimiser::adam;
 }
 
 std::optional<Activation> default_hidden_activation(Optimiser optimiser) {
@@ -73,7 +74,7 @@ std::optional<Activation> default_hidden_activation(Optimiser optimiser) {
 Recipe default_recipe(Optimiser optimiser, std::optional<Index> batch, Loss loss, const Network& network,
                       Index patterns) {
   Recipe recipe{.optimiser = optimiser,
-                .batch = batch.value_or(compares_gradients(optimiser) ? whole_set : small_batch(patterns)),
+                .batch = batch.value_or(compares_gradients(optimiser) ? whole_set : small_batch(network, patterns)),
                 .loss = loss};
   const Index size = recipe.batch_size(patterns);
   set_decay(recipe, network, patterns);
@@ -97,9 +98,10 @@ Recipe default_recipe(Optimiser optimiser, std::optional<Index> batch, Loss loss
 Index default_epochs(const Recipe& recipe, const Network& network, Index patterns) {
   const Index steps = divide_up(patterns, recipe.batch_size(patterns));
   if (steps == 1 && compares_gradients(recipe.optimiser)) return 300;
-  // Plain gradient steps are the slower to learn.
-  const Index least_steps = recipe.optimiser == Optimiser::adam || compares_gradients(recipe.optimiser) || steps == 1 ? 1000 : 8000;
-  return std::max<Index>(network.has_images() ? 20 : 40, divide_up(least_steps, steps));
+  const Index usual = std::max<Index>(network.has_images() ? 20 : 40, divide_up(Index{1000}, steps));
+  if (recipe.optimiser == Optimiser::adam || compares_gradients(recipe.optimiser)) return usual;
+  // Plain gradient steps are slower to learn.
+  return std::max(usual, std::min<Index>(8000 / steps, 200));
 }
 
 // A tenth of fewer would be too few to judge by, and might hold all that the set says about some region.

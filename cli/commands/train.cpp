@@ -143,7 +143,7 @@ Command train_command() {
         names<Activation>},
        {"loss", "NAME", "squared or cross-entropy (cross-entropy for classes)", names<Loss>},
        {"optimizer", "NAME",
-        "adam, cg, backprop, rprop or manhattan (adam; cg for --batch all; backprop if a rate, momentum or schedule is given)",
+        "adam, cg, backprop, rprop or manhattan (adam; cg for --batch all; backprop for images, or if a rate, momentum or schedule is given)",
         names<Optimiser>},
        {"batch", "all|N", "patterns in a step; 1 is on-line (to suit the optimizer and the data)"},
        {"epochs", "N", "passes over the data, after any that a resumed model has had (to suit the batch)"},
