@@ -74,7 +74,7 @@ def generated(name: str, rows: int, make: Callable[[int, int], Table], regressio
 
 
 def from_sklearn(name: str, **settings: Any) -> Callable[[int, int], Table]:
-    return lambda rows, seed: getattr(datasets, f"make_{name}")(rows, random_state=seed, **settings)
+    return lambda rows, seed: getattr(datasets, f"make_{name}")(n_samples=rows, random_state=seed, **settings)
 
 
 def normal(rows: int, seed: int, features: int = 4) -> Array:
