@@ -72,7 +72,7 @@ void add_fashion(const EmulatorOptions& options) {
       Dataset read = read_dataset(
           std::array{folder / "train-images-idx3-ubyte.gz", folder / "train-labels-idx1-ubyte.gz"}, {});
       Emulator emulator(load_machine(), {.format = Format::float32});
-      fit_scaling(emulator, read.inputs).apply(emulator, read.inputs, read.inputs);
+      Scaler(emulator, fit_scaling(emulator, read.inputs)).load(read.inputs, read.inputs);
       return read;
     }();
     const Recipe recipe{.optimiser = Optimiser::backprop,

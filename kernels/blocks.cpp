@@ -51,8 +51,14 @@ void for_each_block(Emulator& emulator, Blocks blocks, const std::function<void(
     return count_then_compute(grid, [&] { for_each_block(emulator, blocks, body); });
   const Index tasks = tasks_for(emulator, blocks);
   if (tasks == 1 && !(blocks.portion.shared() && grid.has_values())) {
-    grid.for_each_run(blocks.patterns, blocks.size,
-                      [&](Index first, Index count) { body(emulator, blocks.at(first, count)); });
+    // Four kinds, which cost differently: resident, partly streamed, streamed, and the last.
+    const Index whole = blocks.patterns / blocks.size;
+    const Index resident = std::min(whole, blocks.resident / blocks.size);
+    Index first = 0;
+    for (const Index end : {resident, std::min(resident + 1, whole), whole, blocks.count()}) {
+      grid.repeat(end - first, [&](Index i) { body(emulator, blocks[first + i]); });
+      first = end;
+    }
     return;
   }
   emulator.side_by_side(tasks, [&](Emulator& worker, Index task) {

@@ -2,20 +2,31 @@
 // not stall in a short fraction, and blocks can go to different threads and ranks without changing any bit.
 #pragma once
 
+#include <limits>
+
 #include <dapsim/kernels/bundle.hpp>
 #include <dapsim/kernels/ranks.hpp>
 
 namespace dapsim {
 
+inline constexpr Index all_resident = std::numeric_limits<Index>::max();
+
 struct Block {
   Index first = 0;
   Index count = 0;
   Index absent = 0;  ///< patterns before it that other ranks hold
+  Index streamed = 0;  ///< its last patterns, which the array has no room to keep
 
-  /// This block's patterns, from a matrix with a column for each pattern of the batch that is here.
+  /// This block's patterns, from a matrix with a column for each pattern of the batch that is here. Each
+  /// block begins a new sheet.
   template <class T>
   BasicView<T> of(BasicView<T> batch) const {
-    return batch.col_range(first - absent, count);
+    return batch.col_range(first - absent, count).on_sheets_of_its_own();
+  }
+
+  /// Charges the passage of the streamed patterns' columns, either way.
+  void stream(Grid& grid, View batch) const {
+    if (streamed > 0 && grid.meter().running()) transfer(grid, of(batch).col_range(count - streamed, streamed));
   }
 };
 
@@ -23,13 +34,14 @@ struct Blocks {
   Index patterns = 0;
   Index size = 0;
   Portion portion{};  ///< of whole blocks
+  Index resident = all_resident;  ///< the patterns after these are streamed
 
   Index count() const { return divide_up(patterns, size); }
   Block operator[](Index i) const { return at(i * size, std::min(size, patterns - i * size)); }
   /// Another rank's block is given the first columns here, and is good only for counting.
   Block at(Index first, Index count) const {
     const bool here = first >= portion.first && first < portion.first + portion.count;
-    return {first, count, here || !portion.shared() ? portion.first : first};
+    return {first, count, here || !portion.shared() ? portion.first : first, first + count - std::clamp(resident, first, first + count)};
   }
 };
 

@@ -22,6 +22,13 @@ void transfer(Grid& grid, const Bundle& bundle) {
   for (const Matrix& matrix : bundle) transfer(grid, matrix.view());
 }
 
+void clear(Grid& grid, Bundle& bundle) {
+  for (Matrix& matrix : bundle) {
+    const OutputTiles tiles(grid, matrix);
+    grid.for_each_sheet(tiles, [&](Index i, Index j) { tiles.set_sheet(i, j, grid.zeros()); });
+  }
+}
+
 void sum_all(Emulator& emulator, View a, MutableView result) {
   const Temporary row_sums(emulator, a.rows, 1);
   emulator.reduce_rows(Reduction::sum, a, row_sums);

@@ -16,6 +16,9 @@ Index bits_for(const Grid& grid, const Bundle& bundle);
 /// Charges its passage between the host and the array.
 void transfer(Grid& grid, const Bundle& bundle);
 
+/// Sets every value to zero, on the grid.
+void clear(Grid& grid, Bundle& bundle);
+
 /// Maps `function` over each matrix in turn.
 template <class... Inputs>
 void map_each(Emulator& emulator, const Function& function, Bundle& output, const Inputs&... inputs) {

@@ -40,6 +40,7 @@ Emulator::Emulator(const Machine& machine, const EmulatorOptions& options)
         fmt::format("{} threads are too many: the limit is {}", options_.threads, host::max_threads));
   }
   if (options_.threads == 0) options_.threads = host::available_threads();
+  if (options.engine != Engine::count) grid_.meter().set_tracer(options.tracer);
   if (options.engine == Engine::fast) backend_ = make_fast_backend(grid_, options_.threads);
   if (options.engine == Engine::gpu) {
     backend_ = gpu::make_backend(grid_, options.device);
@@ -92,7 +93,7 @@ Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epi
                        epilogue.then ? epilogue.then->index() : std::variant_npos};
   const auto known = cheapest_.find(key);
   return known != cheapest_.end() ? known->second
-                                  : cheapest_[key] = cheapest_kernel(*this, a, b, c, epilogue);
+                                  : cheapest_[key] = cheapest_kernel(*this, a.on_sheets_of_its_own(), b.on_sheets_of_its_own(), c.on_sheets_of_its_own(), epilogue);
 }
 
 void Emulator::map(const Function& function, std::initializer_list<MutableView> outputs,

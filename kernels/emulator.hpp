@@ -29,6 +29,7 @@ struct EmulatorOptions {
   Isa isa = Isa::avx512;  ///< the most that the host may use
   std::string device{};   ///< for the gpu engine: its number or part of its name; empty for the first
   Summation summation = Summation::pairwise;
+  Tracer* tracer = nullptr;  ///< for a run on one thread: it watches every emulator that the run makes
 };
 
 /// Remembers what a piece of program costs on one emulator, for each size that it has run at.

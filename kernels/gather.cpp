@@ -18,29 +18,29 @@ void gather_windows(Grid& grid, const Gather& gather, Range used, View a, Mutabl
     return from ? source.col(*from, i) : extract(padding, Line::column, 0);
   };
 
+  // One tap of every window in a sheet is collected over the buses.
+  const auto collect = [&](const Tiles& target, Index i, Index j, Index tap) {
+    const Index first = j * grid.side();
+    Sheet sheet = grid.zeros();
+    grid.repeat(std::min(grid.side(), result.cols - first),
+                [&](Index n) { sheet = insert(sheet, target.col_line(), n, tap_of(first + n, tap, i)); });
+    return sheet;
+  };
+
   if (gather.taps == Taps::stacked) {
-    grid.for_each_part(a.rows, [&](Index i) {
-      grid.repeat(used.count, [&](Index tap) {
-        const OutputTiles storey(grid, result.row_range(tap * a.rows, a.rows));
-        grid.repeat(result.cols, [&](Index column) { storey.set_col(column, i, tap_of(column, tap, i)); });
-      });
+    grid.for_each_run(used.count * a.rows, a.rows, [&](Index row, Index height) {
+      const OutputTiles storey(grid, result.row_range(row, height));
+      grid.for_each_sheet(storey, [&](Index i, Index j) { storey.set_sheet(i, j, collect(storey, i, j, row / height)); });
     });
     return;
   }
 
-  // One tap of every window in a sheet is collected, and then combined with the taps so far.
   const OutputTiles target(grid, result);
   grid.for_each_sheet(target, [&](Index i, Index j) {
-    const Index first = j * grid.side();
-    const auto collect = [&](Index tap) {
-      Sheet sheet = grid.zeros();
-      grid.repeat(std::min(grid.side(), result.cols - first),
-                  [&](Index n) { sheet = insert(sheet, target.col_line(), n, tap_of(first + n, tap, i)); });
-      return sheet;
-    };
-    Sheet total = collect(0);
+    Sheet total = collect(target, i, j, 0);
     grid.repeat(used.count - 1, [&](Index tap) {
-      total = gather.taps == Taps::summed ? total + collect(tap + 1) : max(total, collect(tap + 1));
+      const Sheet next = collect(target, i, j, tap + 1);
+      total = gather.taps == Taps::summed ? total + next : max(total, next);
     });
     target.set_sheet(i, j, total);
   });

@@ -1,6 +1,7 @@
 // What a network costs, found by running it on the count engine.
 #pragma once
 
+#include <dapsim/mlp/memory_plan.hpp>
 #include <dapsim/mlp/recipe.hpp>
 
 namespace dapsim {
@@ -23,7 +24,11 @@ struct Workload {
 struct Price {
   Ledger ledger;  ///< with the patterns resident, as far as they fit
   MemoryPlan memory;
+  Kernel kernel = Kernel::outer;  ///< `automatic` only if a mix of kernels beats each one alone
 };
+
+/// The price by `kernel`. For `automatic`, that is the cheapest of all those that fit, streaming included.
+Price cheapest(Kernel kernel, const std::function<Price(Kernel)>& price_by);
 
 /// Of `options`, only the format and the word length matter. A network that does not fit is priced too.
 Price price(const Machine& machine, EmulatorOptions options, const Network& network,
@@ -32,6 +37,10 @@ Price price(const Machine& machine, EmulatorOptions options, const Network& netw
 /// An m by k matrix times a k by n one, whose columns are taken as the patterns.
 Price price_product(const Machine& machine, EmulatorOptions options, Kernel kernel, Index m, Index k,
                     Index n);
+/// Likewise for operands that may be transposed. Only their shapes are read.
+Price price_product(const Machine& machine, EmulatorOptions options, Kernel kernel, View a, View b);
+/// c = a·b, by the kernel and with the memory and the streaming of its price.
+void multiply_as_priced(Emulator& emulator, const Price& price, View a, View b, MutableView c);
 
 /// The work of the products in a ledger, without biases or activations.
 struct ProductWork {

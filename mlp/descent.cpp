@@ -11,12 +11,10 @@ constexpr float runaway = 1e6F;
 /// Scores weights on a set, by a forward pass that is charged.
 class Judge {
  public:
-  Judge(Emulator& emulator, const Network& network, const Recipe& recipe, const MemoryPlan& plan,
-        bool has_classes)
+  Judge(Emulator& emulator, const Network& network, const Recipe& recipe, bool has_classes)
       : emulator_(&emulator),
         passes_(emulator, network, recipe.kernel),
         criterion_(recipe.loss, network.output_activation()),
-        plan_(&plan),
         has_classes_(has_classes) {}
 
   std::optional<double> accuracy_of(const Batch& batch) const {
@@ -31,7 +29,6 @@ class Judge {
     const auto scope = emulator_->scope("scoring");
     Matrix z = emulator_->matrix(set.targets.rows, set.targets.cols);
     const Batch batch = set.batch(z);
-    plan_->stream(emulator_->grid(), batch.patterns());
     passes_.net_inputs(weights, batch);
     return {passes_.loss(criterion_, batch), accuracy_of(batch)};
   }
@@ -40,7 +37,6 @@ class Judge {
   Emulator* emulator_;
   Passes passes_;
   Criterion criterion_;
-  const MemoryPlan* plan_;
   bool has_classes_;
 };
 
@@ -52,24 +48,34 @@ class Run {
         split_(split),
         options_(options),
         start_(start),
-        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state)),
-        judge_(emulator, model.network, checkpoint.recipe, trainer_.memory(), split.has_classes),
+        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state), split.holdings(checkpoint)),
+        judge_(emulator, model.network, checkpoint.recipe, split.has_classes),
         descent_{{}, std::move(checkpoint), {}} {
     if (descent_.checkpoint.patience > 0)
       descent_.weights = descent_.checkpoint.best_epoch > 0 ? model.weights : trainer_.state().weights;
+    const auto scope = emulator.scope("loading");
+    trainer_.load();
+    if (descent_.checkpoint.best_epoch > 0) transfer(emulator.grid(), descent_.weights);
   }
 
   Descent finish(const Offer& offer) && {
     try {
       descent_.result.ending = run_epochs(offer);
-      if (descent_.checkpoint.best_epoch == 0) descent_.weights = weights();
-      descent_.result.training = judge_.score(descent_.weights, split_.training);
-      if (validates()) descent_.result.validation = judge_.score(descent_.weights, split_.validation);
+      const Bundle& kept = descent_.checkpoint.best_epoch > 0 ? descent_.weights : weights();
+      descent_.result.training = judge_.score(kept, split_.training);
+      if (validates()) descent_.result.validation = judge_.score(kept, split_.validation);
     } catch (const OverflowError&) {
       throw Diverged(descent_.checkpoint.recipe, trainer_.state().epoch);
     }
     check_runaway(descent_.result.training.loss);
     descent_.result.evaluations = trainer_.evaluations();
+    const auto scope = emulator_.scope("loading");
+    trainer_.unload();
+    if (descent_.checkpoint.best_epoch > 0) {
+      transfer(emulator_.grid(), descent_.weights);
+    } else {
+      descent_.weights = weights();
+    }
     descent_.checkpoint.state = trainer_.state();
     return std::move(descent_);
   }

@@ -2,49 +2,33 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/simulator/tiles.hpp>
-
 namespace dapsim {
 
-MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, std::vector<Index> pattern_rows,
+MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, const std::vector<Index>& pattern_rows,
                        Index patterns, Index block)
-    : pattern_rows_(std::move(pattern_rows)), patterns_(patterns) {
-  // Patterns come in groups as wide as a sheet. If any are streamed, one block's groups are where they land.
+    : patterns_(patterns) {
+  // Patterns come in groups that begin a sheet. If any are streamed, one block's groups are where they land.
+  const Index group = block % grid.side() == 0 ? grid.side() : std::min(block, patterns);
   Index group_bits = 0;
-  for (const Index rows : pattern_rows_)
-    group_bits = checked_sum(group_bits, grid.bits_for(rows, grid.side()));
-  const Index all_groups = divide_up(patterns, grid.side());
-  const Index block_groups = std::min(all_groups, divide_up(block, grid.side()));
+  for (const Index rows : pattern_rows) group_bits = checked_sum(group_bits, grid.bits_for(rows, group));
+  const Index all_groups = divide_up(patterns, group);
+  const Index block_groups = std::min(all_groups, divide_up(block, group));
   const Index memory = grid.machine().memory_bits_per_pe;
   least_bits_ = checked_sum(checked_sum(kept_bits, pass_bits), checked_product(block_groups, group_bits));
   fits_ = least_bits_ <= memory;
 
   const Index groups =
       fits_ ? std::min(all_groups, block_groups + (memory - least_bits_) / group_bits) : block_groups;
-  resident_patterns_ = groups == all_groups ? patterns : (groups - block_groups) * grid.side();
+  resident_patterns_ = groups == all_groups ? patterns : (groups - block_groups) * group;
   held_bits_ = kept_bits + groups * group_bits;
 }
 
-void MemoryPlan::require_fit(const Machine& machine) const {
-  if (fits_) return;
+void MemoryPlan::require_memory(const Machine& machine, Index bits) {
+  if (bits <= machine.memory_bits_per_pe) return;
   throw InputError(
       fmt::format("the weights and working set need at least {} bits on each PE, but {} has {}: use a larger "
-                  "--grid, or raise "
-                  "memory.bits_per_pe in a copy of the machine file",
-                  least_bits_, machine.name, machine.memory_bits_per_pe));
-}
-
-void MemoryPlan::load(Grid& grid) const { transfer_patterns(grid, resident_patterns_); }
-
-void MemoryPlan::stream(Grid& grid, Index count) const {
-  if (streamed_patterns() == 0) return;
-  transfer_patterns(grid, count == patterns_
-                              ? streamed_patterns()
-                              : divide_up(checked_product(count, streamed_patterns()), patterns_));
-}
-
-void MemoryPlan::transfer_patterns(Grid& grid, Index count) const {
-  for (const Index rows : pattern_rows_) transfer(grid, shape_only(rows, count));
+                  "--grid, or raise memory.bits_per_pe in a copy of the machine file",
+                  bits, machine.name, machine.memory_bits_per_pe));
 }
 
 }  // namespace dapsim

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/kernels/temporary.hpp>
+#include <dapsim/mlp/block_size.hpp>
 #include <dapsim/mlp/cost.hpp>
 
 namespace dapsim {
@@ -14,35 +15,37 @@ Matrix predict(Emulator& emulator, const Model& model, View inputs, Kernel kerne
   }
   const auto order = emulator.summing(model.summation.value_or(emulator.options().summation));
   Grid& grid = emulator.grid();
-  Passes passes(emulator, model.network, kernel_for_batch(kernel, batch));
+  // What the scalings keep is not for the passes to use.
+  Machine rest = emulator.machine();
+  rest.memory_bits_per_pe -= std::min(rest.memory_bits_per_pe, Scaler::bits_for(grid, model.input_scaling) + Scaler::bits_for(grid, model.target_scaling));
   // The patterns pass through in slices: as many as fit, up to a number that keeps every thread busy.
-  constexpr Index most_blocks = 32;
-  Index slice = std::clamp<Index>(inputs.cols, 1, most_blocks * passes.forward_block_size());
-  const MemoryPlan plan =
-      price(emulator.machine(), emulator.options(), model.network, {.batch = slice, .kernel = kernel}).memory;
-  plan.require_fit(emulator.machine());
-  slice =
-      std::max(passes.forward_block_size(), (slice - plan.streamed_patterns()) / passes.forward_block_size() *
-                                                passes.forward_block_size());
+  const auto slice_for = [&](Kernel by) {
+    constexpr Index most_blocks = 32;
+    return std::clamp<Index>(inputs.cols, 1, most_blocks * forward_block_size_for(model.network, by, rest));
+  };
+  kernel = kernel_for_batch(kernel, batch);
+  const Price cost = price(rest, emulator.options(), model.network, {.batch = slice_for(kernel), .kernel = kernel == Kernel::matrix_vector ? Kernel::outer : kernel});
+  cost.memory.require_fit(rest);
+  if (kernel == Kernel::automatic && inputs.cols > 1) kernel = cost.kernel;
+  Passes passes(emulator, model.network, kernel);
+  const Index block = passes.forward_block_size();
+  Index slice = std::max(block, cost.memory.resident_patterns() / block * block);
   if (batch != whole_set) slice = std::min(slice, batch);
 
   const auto held = grid.hold(bits_for(grid, model.weights));
   Matrix outputs = emulator.matrix(model.network.outputs(), inputs.cols);
   transfer(grid, model.weights);
+  Scaler into(emulator, model.input_scaling);
+  Scaler out_of(emulator, model.target_scaling);
   const Blocks slices{inputs.cols, slice};
   for (Index i = 0; i < slices.count(); ++i) {
-    View in = slices[i].of(inputs);
+    const View in = slices[i].of(inputs);
     const MutableView out = slices[i].of(outputs.view());
     const auto held_outputs = grid.hold(grid.bits_for(out.rows, out.cols));
     const Temporary scaled(emulator, in.rows, in.cols);
-    transfer(grid, in);
-    if (!model.input_scaling.empty()) {
-      model.input_scaling.apply(emulator, in, scaled);
-      in = scaled;
-    }
-    passes.forward(model.weights, in, out);
-    if (!model.target_scaling.empty()) model.target_scaling.undo(emulator, out);
-    transfer(grid, out);
+    into.load(in, scaled);
+    passes.forward(model.weights, model.input_scaling.empty() ? in : scaled, out);
+    out_of.unload(out);
   }
   return outputs;
 }

@@ -2,7 +2,6 @@
 // that can be saved.
 #pragma once
 
-#include <dapsim/mlp/memory_plan.hpp>
 #include <dapsim/mlp/passes.hpp>
 
 namespace dapsim {
@@ -29,8 +28,8 @@ struct OptimiserState {
 /// The mean loss of one batch, as a function of the weights.
 class Objective {
  public:
-  Objective(Emulator& emulator, Passes& passes, const MemoryPlan& plan, Criterion criterion, Batch batch)
-      : emulator_(&emulator), passes_(&passes), plan_(&plan), criterion_(criterion), batch_(batch) {}
+  Objective(Passes& passes, Criterion criterion, Batch batch)
+      : passes_(&passes), criterion_(criterion), batch_(batch) {}
 
   void gradient(const Bundle& weights, Bundle& gradient) {
     begin();
@@ -48,14 +47,11 @@ class Objective {
 
  private:
   void begin() {
-    plan_->stream(emulator_->grid(), batch_.patterns());
     loss_.reset();
     ++evaluations_;
   }
 
-  Emulator* emulator_;
   Passes* passes_;
-  const MemoryPlan* plan_;
   Criterion criterion_;
   Batch batch_;
   std::optional<float> loss_;

@@ -116,8 +116,8 @@ Passes::Passes(Emulator& emulator, Network network, Kernel kernel)
   for (const Network::Stage& stage : network_.stages()) weight_shapes_.push_back(stage.layer->weight_shape());
 }
 
-void Passes::forward(const Bundle& weights, View inputs, MutableView outputs) {
-  run_forward(weights, {inputs, {}, outputs}, true);
+void Passes::forward(const Bundle& weights, View inputs, MutableView outputs, Index resident) {
+  run_forward(weights, {.inputs = inputs, .targets = {}, .z = outputs, .resident = resident}, true);
 }
 
 void Passes::net_inputs(const Bundle& weights, const Batch& batch) {
@@ -130,8 +130,8 @@ void Passes::run_forward(const Bundle& weights, const Batch& batch, bool activat
   const MutableView outputs = batch.z;
   check_weights(weight_shapes_, weights);
   check_patterns(network_, inputs, outputs, batch.portion);
-  Forward& known = forwards_[{activate_last, inputs.spread, outputs.spread}];
-  const Blocks blocks{batch.patterns(), forward_block_size_, batch.portion};
+  Forward& known = forwards_[{activate_last, inputs.spread, outputs.spread, batch.resident}];
+  const Blocks blocks{batch.patterns(), forward_block_size_, batch.portion, batch.resident};
   for (const Block block : {blocks[0], blocks[blocks.count() - 1]}) {
     if (known.layouts.contains(block.count)) continue;
     known.layouts[block.count] =
@@ -139,8 +139,10 @@ void Passes::run_forward(const Bundle& weights, const Batch& batch, bool activat
   }
   emulator_->run(known.cost, batch.patterns(), [&] {
     for_each_block(*emulator_, blocks, [&](Emulator& emulator, Block block) {
+      block.stream(emulator.grid(), inputs);
       BlockPass({emulator, kernel_}, network_, weights, block.of(inputs))
           .forward(block.of(outputs), activate_last, known.layouts.at(block.count));
+      block.stream(emulator.grid(), outputs);
     });
   });
 }
@@ -175,6 +177,7 @@ void Passes::sum_gradient(const Bundle& weights, const Criterion& criterion, con
   const auto one_block = [&](Emulator& emulator, Block block, Bundle& part) {
     std::optional<Noise> noise = batch.noise;
     if (noise) noise->first_pattern += block.first;
+    for (const View& matrix : {batch.inputs, batch.targets}) block.stream(emulator.grid(), matrix);
     BlockPass pass({emulator, kernel_, noise}, network_, weights, block.of(batch.inputs));
     pass.forward(block.of(batch.z), false);
     const Temporary error(emulator, network_.outputs(), block.count);
@@ -186,21 +189,23 @@ void Passes::sum_gradient(const Bundle& weights, const Criterion& criterion, con
                          with_loss ? part.back().view() : MutableView{}, error, per_pattern);
     }
     pass.backward(network_.stages().size() - 1, error, part);
+    block.stream(emulator.grid(), batch.z);
   };
   Sum& known = gradients_[{criterion, with_loss, batch.noise.has_value(),
-                           batch.noise && batch.noise->augmentation.any()}];
+                           batch.noise && batch.noise->augmentation.any(), batch.resident}];
   emulator_->run(known.cost, batch.patterns(),
                  [&] { known.blocks.run(*emulator_, blocks(batch), sums, std::cref(one_block)); });
 }
 
 float Passes::loss(const Criterion& criterion, const Batch& batch) {
   check_batch(network_, batch);
-  Sum& known = losses_[criterion];
+  Sum& known = losses_[{criterion, batch.resident}];
   {
     const auto scope = emulator_->scope("loss");
     emulator_->run(known.cost, batch.patterns(), [&] {
       known.blocks.run(*emulator_, blocks(batch), total_loss_,
                        [&](Emulator& emulator, Block block, Bundle& part) {
+                         for (const View& matrix : {View(batch.z), batch.targets}) block.stream(emulator.grid(), matrix);
                          criterion.evaluate(emulator, block.of(batch.z), block.of(batch.targets), part[0]);
                        });
     });

@@ -19,6 +19,7 @@ struct Batch {
   MutableView z;
   std::optional<Noise> noise{};  ///< for a gradient in training
   Portion portion{};             ///< which of its patterns the matrices have
+  Index resident = all_resident;  ///< the patterns after these are streamed, a block at a time
 
   /// Those of all the ranks.
   Index patterns() const { return portion.shared() ? portion.whole : inputs.cols; }
@@ -34,7 +35,7 @@ class Passes {
   Index forward_block_size() const { return forward_block_size_; }
 
   /// With the scalar or automatic kernel, either matrix may be spread.
-  void forward(const Bundle& weights, View inputs, MutableView outputs);
+  void forward(const Bundle& weights, View inputs, MutableView outputs, Index resident = all_resident);
   /// The forward pass, stopping short of the output activation: it fills `batch.z`.
   void net_inputs(const Bundle& weights, const Batch& batch);
   /// Fills `batch.z`, and sets `gradient` to that of the mean loss.
@@ -59,7 +60,7 @@ class Passes {
   void sum_gradient(const Bundle& weights, const Criterion& criterion, const Batch& batch, Bundle& sums);
   float mean_loss(const Batch& batch);
   void run_forward(const Bundle& weights, const Batch& batch, bool activate_last);
-  Blocks blocks(const Batch& batch) const { return {batch.patterns(), block_size_, batch.portion}; }
+  Blocks blocks(const Batch& batch) const { return {batch.patterns(), block_size_, batch.portion, batch.resident}; }
 
   Emulator* emulator_;
   Network network_;
@@ -67,9 +68,10 @@ class Passes {
   Kernel kernel_;
   Index block_size_;
   Index forward_block_size_;
-  std::map<std::array<bool, 3>, Forward> forwards_;  ///< by the last activation and the layouts at each end
-  std::map<std::tuple<Criterion, bool, bool, bool>, Sum> gradients_;  ///< with the loss, noise, augmentation
-  std::map<Criterion, Sum> losses_;
+  // Each is also by the number of resident patterns.
+  std::map<std::tuple<bool, bool, bool, Index>, Forward> forwards_;  ///< by the last activation and the layouts at each end
+  std::map<std::tuple<Criterion, bool, bool, bool, Index>, Sum> gradients_;  ///< with the loss, noise, augmentation
+  std::map<std::pair<Criterion, Index>, Sum> losses_;
   Bundle total_loss_;
 };
 

@@ -1,11 +1,9 @@
 #include <dapsim/mlp/scaling.hpp>
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include <dapsim/kernels/bundle.hpp>
+#include <dapsim/mlp/memory_plan.hpp>
 #include <dapsim/mlp/survey.hpp>
 
 namespace dapsim {
@@ -15,107 +13,95 @@ namespace {
 // one keeps at least 9 of them for its variation.
 constexpr float far_off = 16;
 
-/// Offsets that the host takes care of, in its own floats, on the way to and from the grid.
-class HostOffsets {
- public:
-  void add(Index feature, float offset) { offsets_.emplace_back(feature, offset); }
-  bool empty() const { return offsets_.empty(); }
-
-  void subtract(View from, MutableView to) const {
-    for (Index pattern = 0; pattern < from.cols; ++pattern) {
-      for (Index feature = 0; feature < from.rows; ++feature) to(feature, pattern) = from(feature, pattern);
-      for (const auto& [feature, offset] : offsets_) to(feature, pattern) -= offset;
-    }
+/// Runs `work` in 32-bit words on the same machine, and charges `emulator` for it.
+void in_long_words(Emulator& emulator, const std::function<void(Emulator&)>& work) {
+  EmulatorOptions options = emulator.options();
+  options.format = Format::float32;
+  options.word_bits = 0;
+  if (options.engine == Engine::bit || options.engine == Engine::gpu) options.engine = Engine::fast;
+  Emulator wide(emulator.machine(), options);
+  {
+    const auto scope = wide.scope("scaling");
+    work(wide);
   }
-
-  void restore(MutableView values) const {
-    for (const auto& [feature, offset] : offsets_) {
-      for (Index pattern = 0; pattern < values.cols; ++pattern) values(feature, pattern) += offset;
-    }
-  }
-
- private:
-  std::vector<std::pair<Index, float>> offsets_;
-};
-
-/// The grid still subtracts something from every feature, if only zero, so no cost depends on the data.
-struct SharedOffsets {
-  HostOffsets host;
-  Matrix grid;
-
-  explicit SharedOffsets(const Scaling& scaling) : grid(scaling.offset) {
-    for (Index feature = 0; feature < grid.values().size(); ++feature) {
-      if (std::abs(grid(feature, 0) * scaling.factor(feature, 0)) > far_off)
-        host.add(feature, std::exchange(grid(feature, 0), 0.0F));
-    }
-  }
-};
-
-/// The first value of each far feature, which brings it close enough to zero for the grid to measure it.
-HostOffsets rough_centres(View patterns) {
-  HostOffsets centres;
-  if (patterns.data == nullptr || patterns.empty()) return centres;
-  std::vector<Index> far(patterns.rows);
-  std::iota(far.begin(), far.end(), Index{0});
-  std::erase_if(far, [&](Index feature) { return patterns(feature, 0) == 0; });
-  std::vector<bool> varies(patterns.rows);
-  for (Index pattern = 1; pattern < patterns.cols && !far.empty(); ++pattern) {
-    const auto distance = [&](Index feature) {
-      return std::abs(patterns(feature, pattern) - patterns(feature, 0));
-    };
-    std::erase_if(
-        far, [&](Index feature) { return far_off * distance(feature) > std::abs(patterns(feature, 0)); });
-    for (const Index feature : far) varies[feature] = varies[feature] || distance(feature) > 0;
-  }
-  for (const Index feature : far) {
-    if (varies[feature]) centres.add(feature, patterns(feature, 0));
-  }
-  return centres;
-}
-
-Scaling fit_on_grid(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild) {
-  // A very wild value hides the lesser ones until it has been bounded.
-  constexpr Index most_rounds = 4;
-  const auto scope = emulator.scope("scaling");
-  Survey survey(emulator, patterns, pixels);
-  survey.measure(if_constant);
-  for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(); ++round)
-    survey.measure(if_constant);
-  return survey.scaling();
+  const auto ledger = std::make_shared<const Ledger>(wide.ledger());
+  const auto held = emulator.grid().hold(ledger->peak_bits_per_pe);
+  emulator.grid().meter().charge(ledger, ledger->cycles());
 }
 
 }  // namespace
 
-void Scaling::apply(Emulator& emulator, View from, MutableView to) const {
-  const auto scope = emulator.scope("scaling");
-  const SharedOffsets offsets(*this);
-  if (!offsets.host.empty()) {
-    offsets.host.subtract(from, to);
-    from = to;
-  }
-  if (has_bounds()) {
-    Bundle bounds{low, high};
-    for (Matrix& bound : bounds) offsets.host.subtract(bound, bound);
-    emulator.map(fn::Clamp{}, {to}, {from, bounds[0], bounds[1]});
-    from = to;
-  }
-  emulator.map(fn::Standardise{}, {to}, {from, offsets.grid, factor});
+Index Scaler::bits_for(const Grid& grid, const Scaling& scaling) {
+  return grid.bits_for(scaling.offset.rows(), 1) * (scaling.has_bounds() ? 4 : 2);
 }
 
-void Scaling::undo(Emulator& emulator, MutableView values) const {
-  const auto scope = emulator.scope("scaling");
-  const SharedOffsets offsets(*this);
-  emulator.map(fn::Restore{}, {values}, {values, offsets.grid, factor});
-  offsets.host.restore(values);
+Scaler::Scaler(Emulator& emulator, const Scaling& scaling)
+    : emulator_(&emulator), near_(scaling), held_(emulator.grid().hold(bits_for(emulator.grid(), scaling))) {
+  // These are the program's constants. Adding -0 leaves every bit of a value as it was.
+  for (Index feature = 0; feature < near_.offset.values().size(); ++feature) {
+    if (!(std::abs(near_.offset(feature, 0) * near_.factor(feature, 0)) > far_off)) continue;
+    if (far_.empty()) {
+      far_.assign(2, Matrix(near_.offset.rows(), 1));
+      for (Matrix& column : far_) std::ranges::fill(column.values(), -0.0F);
+    }
+    const float offset = std::exchange(near_.offset(feature, 0), 0.0F);
+    far_[0](feature, 0) = offset;
+    far_[1](feature, 0) = -offset;
+    if (!near_.has_bounds()) continue;
+    near_.low(feature, 0) -= offset;
+    near_.high(feature, 0) -= offset;
+  }
+  for (const Matrix* column : {&near_.offset, &near_.factor, &near_.low, &near_.high})
+    transfer(emulator.grid(), column->view());
 }
 
-Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild) {
-  const HostOffsets centres = pixels == 1 ? rough_centres(patterns) : HostOffsets{};
-  if (centres.empty()) return fit_on_grid(emulator, patterns, if_constant, pixels, wild);
-  Matrix centred = emulator.matrix(patterns.rows, patterns.cols);
-  centres.subtract(patterns, centred);
-  Scaling scaling = fit_on_grid(emulator, centred, if_constant, pixels, wild);
-  for (Matrix* place : {&scaling.offset, &scaling.low, &scaling.high}) centres.restore(*place);
+void Scaler::load(View from, MutableView to) {
+  if (far_.empty()) {
+    transfer(emulator_->grid(), from);
+  } else {
+    in_long_words(*emulator_, [&](Emulator& wide) {
+      const auto held = wide.grid().hold(wide.grid().bits_for(from.rows, from.cols + 1));
+      for (const View& matrix : {from, View(far_[1])}) transfer(wide.grid(), matrix);
+      wide.map(fn::Add{}, {to}, {from, far_[1]});
+    });
+    from = to;
+  }
+  if (near_.empty()) return;
+  const auto scope = emulator_->scope("scaling");
+  if (near_.has_bounds()) {
+    emulator_->map(fn::Clamp{}, {to}, {from, near_.low, near_.high});
+    from = to;
+  }
+  emulator_->map(fn::Standardise{}, {to}, {from, near_.offset, near_.factor});
+}
+
+void Scaler::unload(MutableView values) {
+  if (!near_.empty()) {
+    const auto scope = emulator_->scope("scaling");
+    emulator_->map(fn::Restore{}, {values}, {values, near_.offset, near_.factor});
+  }
+  if (far_.empty()) return transfer(emulator_->grid(), values);
+  in_long_words(*emulator_, [&](Emulator& wide) {
+    const auto held = wide.grid().hold(wide.grid().bits_for(values.rows, values.cols + 1));
+    transfer(wide.grid(), far_[0].view());
+    wide.map(fn::Add{}, {values}, {values, far_[0]});
+    transfer(wide.grid(), values);
+  });
+}
+
+Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild, View targets) {
+  // A very wild value hides the lesser ones until it has been bounded.
+  constexpr Index most_rounds = 4;
+  Scaling scaling;
+  in_long_words(emulator, [&](Emulator& wide) {
+    Survey survey(wide, patterns, pixels);
+    const Matrix suspects = targets.empty() ? Matrix() : Survey(wide, targets, 1).ordinary_patterns();
+    survey.measure(if_constant);
+    for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(suspects); ++round)
+      survey.measure(if_constant);
+    scaling = survey.finish();
+    MemoryPlan::require_memory(wide.machine(), wide.ledger().peak_bits_per_pe);
+  });
   return scaling;
 }
 

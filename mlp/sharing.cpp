@@ -62,11 +62,11 @@ Split keep_portion(Ranks& ranks, Dataset& data, const Split& split, const Passes
   const Portion validation = portion_of(split.validation);
   data.inputs = held_columns(split.training.inputs, training, split.validation.inputs, validation);
   data.targets = held_columns(split.training.targets, training, split.validation.targets, validation);
-  const auto part = [&](Index first, const Portion& portion) {
+  const auto part = [&](Index first, const Portion& portion, const Patterns& whole) {
     const Block block{first, portion.count};
-    return Patterns{block.of(data.inputs.view()), block.of(data.targets.view()), portion};
+    return Patterns{block.of(data.inputs.view()), block.of(data.targets.view()), portion, whole.resident};
   };
-  return {part(0, training), part(training.count, validation), split.has_classes};
+  return {part(0, training, split.training), part(training.count, validation, split.validation), split.has_classes};
 }
 
 }  // namespace dapsim

@@ -76,9 +76,7 @@ class Starts {
     if (weights.empty()) weights = result_.model.weights;
     if (weights.empty()) weights = result_.model.network.random_weights(checkpoint.recipe.seed, start);
     try {
-      transfer(emulator.grid(), weights);
       Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start, [&](const auto& so_far) { save_if_due(so_far); });
-      transfer(emulator.grid(), descent.weights);
       const std::scoped_lock lock(mutex_);
       if (descent.result.ending == Ending::interrupted) interrupted_ = true;
       begun_[start] = std::exchange(descent.result, {});

@@ -1,11 +1,16 @@
 #include <dapsim/mlp/survey.hpp>
 
 #include <algorithm>
+#include <bit>
 
-#include <dapsim/kernels/blocks.hpp>
 #include <dapsim/kernels/temporary.hpp>
 
 namespace dapsim {
+namespace {
+
+constexpr float bulk_deviations = 3;
+
+}  // namespace
 
 Survey::Survey(Emulator& emulator, View patterns, Index pixels)
     : emulator_(&emulator), patterns_(patterns), pixels_(pixels) {}
@@ -19,12 +24,12 @@ void Survey::measure(float if_constant) {
   emulator.map(fn::InverseReach{if_constant}, {factor}, {mean, lowest_, highest_});
 
   // The deviations are squared after this first scaling to ±1, so the squares cannot overflow.
-  const auto squared = [&](View x, MutableView room) {
+  const auto squared = [&](View x, MutableView room, Index) {
     emulator.map(fn::Standardise{}, {room}, {x, mean, factor});
     emulator.map(fn::Multiply{}, {room}, {room, room});
   };
-  const auto above_lowest = [&](View x, MutableView room) { emulator.map(fn::Exceeds{}, {room}, {x, lowest_}); };
-  const auto below_highest = [&](View x, MutableView room) { emulator.map(fn::Exceeds{}, {room}, {highest_, x}); };
+  const auto above_lowest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {x, lowest_}); };
+  const auto below_highest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {highest_, x}); };
   const Temporary squares(emulator, patterns_.rows, 1);
   const Temporary above(emulator, patterns_.rows, 1);
   const Temporary below(emulator, patterns_.rows, 1);
@@ -34,27 +39,57 @@ void Survey::measure(float if_constant) {
   emulator.map(fn::OverDeviation{}, {factor}, {factor, squares, above, below});
 }
 
-bool Survey::tighten_bounds() {
-  constexpr fn::IfNear in_bulk{.reach = 3};
+Matrix Survey::ordinary_patterns() {
+  Emulator& emulator = *emulator_;
+  measure(0);
+  const Matrix limit{{bulk_deviations * bulk_deviations}};
+  transfer(emulator.grid(), limit.view());
+  Matrix ordinary = emulator.matrix(1, patterns_.cols);
+  const Blocks blocks{patterns_.cols, block_size()};
+  for (Index i = 0; i < blocks.count(); ++i) {
+    const View values = blocks[i].of(patterns_);
+    const MutableView marks = blocks[i].of(ordinary.view());
+    const auto held = emulator.grid().hold(emulator.grid().bits_for(1, values.cols));
+    const Temporary squares(emulator, values.rows, values.cols);
+    transfer(emulator.grid(), values);
+    emulator.map(fn::Standardise{}, {squares}, {values, scaling_.offset, scaling_.factor});
+    emulator.map(fn::Multiply{}, {squares}, {squares, squares});
+    emulator.reduce_columns(Reduction::max, squares, marks);
+    emulator.map(fn::Exceeds{}, {marks}, {limit, marks});
+    transfer(emulator.grid(), marks);
+  }
+  return ordinary;
+}
+
+bool Survey::tighten_bounds(View suspects) {
+  constexpr fn::IfNear in_bulk{.reach = bulk_deviations};
   constexpr fn::TighterBound past_bulk{.widths = 2};
   Emulator& emulator = *emulator_;
   const auto bulk_or = [&](View instead) {
-    return [&, instead](View x, MutableView room) {
+    return [&, instead](View x, MutableView room, Index) {
       emulator.map(in_bulk, {room}, {x, scaling_.offset, scaling_.factor, instead});
     };
   };
   const Temporary bottom(emulator, patterns_.rows, 1);
   const Temporary top(emulator, patterns_.rows, 1);
   take({{bottom, Reduction::min, bulk_or(highest_)}, {top, Reduction::max, bulk_or(lowest_)}});
+  const auto suspect_or_mean = [&](View x, MutableView room, Index first) {
+    const View marks = Block{first, x.cols}.of(suspects);
+    transfer(emulator.grid(), marks);
+    emulator.map(fn::Standardise{}, {room}, {x, scaling_.offset, marks});
+    emulator.map(fn::Add{}, {room}, {room, scaling_.offset});
+  };
+  if (!suspects.empty()) take({{lowest_, Reduction::min, suspect_or_mean}, {highest_, Reduction::max, suspect_or_mean}});
 
-  Matrix low = scaling_.has_bounds() ? scaling_.low : column();
-  Matrix high = scaling_.has_bounds() ? scaling_.high : column();
+  Matrix low = column();
+  Matrix high = column();
   if (!scaling_.has_bounds()) {
     std::ranges::fill(low.values(), -Scaling::unbounded);
     std::ranges::fill(high.values(), Scaling::unbounded);
+    for (const Matrix* bound : {&low, &high}) transfer(emulator.grid(), bound->view());
   }
-  emulator.map(past_bulk, {low}, {low, bottom, top, lowest_});
-  emulator.map(past_bulk, {high}, {high, top, bottom, highest_});
+  emulator.map(past_bulk, {low}, {scaling_.has_bounds() ? scaling_.low : low, bottom, top, lowest_});
+  emulator.map(past_bulk, {high}, {scaling_.has_bounds() ? scaling_.high : high, top, bottom, highest_});
 
   const Temporary outside(emulator, patterns_.rows, 2);
   const Temporary count(emulator, 1, 1);
@@ -67,32 +102,58 @@ bool Survey::tighten_bounds() {
   return true;
 }
 
+// A block takes a small part of the memory, unless the patterns are vast.
+Index Survey::block_size() const {
+  const Grid& grid = emulator_->grid();
+  const Index room_for = grid.machine().memory_bits_per_pe / (16 * grid.bits_for(patterns_.rows, 1));
+  return std::clamp<Index>(std::bit_floor(room_for) * grid.side(), grid.side(), 256);
+}
+
+Scaling Survey::finish() {
+  for (const Matrix* column : {&scaling_.offset, &scaling_.factor, &scaling_.low, &scaling_.high})
+    transfer(emulator_->grid(), column->view());
+  return std::move(scaling_);
+}
+
 void Survey::take(std::initializer_list<Figure> figures) {
-  Emulator& emulator = *emulator_;
-  const Blocks blocks{patterns_.cols, 256};
-  const Temporary parts(emulator, patterns_.rows, figures.size() * blocks.count());
-  const auto parts_of = [&](const Figure& figure) {
-    return parts.view().col_range(static_cast<Index>(&figure - figures.begin()) * blocks.count(), blocks.count());
-  };
-  Counted counted;
-  for (Index i = 0; i < blocks.count(); ++i) {
-    emulator.run(counted, blocks[i].count, [&] {
-      View values = blocks[i].of(patterns_);
-      const Temporary bounded(emulator, values.rows, scaling_.has_bounds() ? values.cols : 0);
-      if (scaling_.has_bounds()) {
-        emulator.map(fn::Clamp{}, {bounded}, {values, scaling_.low, scaling_.high});
-        values = bounded;
-      }
-      const Temporary room(emulator, values.rows, values.cols);
-      for (const Figure& figure : figures) {
-        if (figure.terms) figure.terms(values, room);
-        emulator.reduce_rows(figure.reduction, figure.terms ? View(room) : values, parts_of(figure).col_range(i, 1));
-      }
-    });
-  }
+  const Temporary results(*emulator_, patterns_.rows, figures.size() * emulator_->grid().side());
+  take(figures, {0, patterns_.cols}, results);
+  Index next = 0;
   for (const Figure& figure : figures) {
-    emulator.reduce_rows(figure.reduction, parts_of(figure), figure.result);
+    emulator_->gather_columns(results, std::array{next++ * emulator_->grid().side()}, figure.result);
     share_within_channels(figure);
+  }
+}
+
+// The patterns are cut into at most a sheet's width of parts, and so on down to blocks. So the memory that
+// this takes hardly grows with their number.
+void Survey::take(std::span<const Figure> figures, Block block, MutableView results) {
+  View patterns = block.of(patterns_);
+  Emulator& emulator = *emulator_;
+  Grid& grid = emulator.grid();
+  const auto result_of = [&](Index i) { return results.col_range(i * grid.side(), 1); };
+  Index part = block_size();
+  if (patterns.cols > part) {
+    while (patterns.cols > part * grid.side()) part *= grid.side();
+    const Blocks parts{patterns.cols, part};
+    const Temporary each(emulator, patterns.rows, figures.size() * grid.side());
+    for (Index i = 0; i < parts.count(); ++i)
+      take(figures, {block.first + parts[i].first, parts[i].count}, each.view().col_range(i, (figures.size() - 1) * grid.side() + 1));
+    for (Index i = 0; i < figures.size(); ++i)
+      emulator.reduce_rows(figures[i].reduction, each.view().col_range(i * grid.side(), parts.count()), result_of(i));
+    return;
+  }
+
+  const Temporary landing(emulator, patterns.rows, patterns.cols);
+  transfer(grid, patterns);
+  if (scaling_.has_bounds()) {
+    emulator.map(fn::Clamp{}, {landing}, {patterns, scaling_.low, scaling_.high});
+    patterns = landing;
+  }
+  const Temporary room(emulator, patterns.rows, patterns.cols);
+  for (Index i = 0; i < figures.size(); ++i) {
+    if (figures[i].terms) figures[i].terms(patterns, room, block.first);
+    emulator.reduce_rows(figures[i].reduction, figures[i].terms ? View(room) : patterns, result_of(i));
   }
 }
 

@@ -32,13 +32,16 @@ std::optional<Noise> noise_for(const Network& network, const Recipe& recipe, Ind
   return Noise{.key = recipe.seed, .augmentation = recipe.augmentation}.part(epoch).part(step);
 }
 
+EmulatorOptions counting(EmulatorOptions options) {
+  options.engine = Engine::count;
+  return options;
+}
+
 }  // namespace
 
-MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe,
-                         Index patterns) {
-  EmulatorOptions options = emulator.options();
-  options.engine = Engine::count;
-  Emulator counter(emulator.machine(), options);
+MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings) {
+  const Index patterns = holdings.training;
+  Emulator counter(emulator.machine(), counting(emulator.options()));
   const Grid& grid = counter.grid();
   const Bundle weights = network.zero_weights(counter);
   Bundle gradient = weights;
@@ -52,24 +55,39 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
   passes.gradient(weights, criterion, shapes_of(size), gradient);
   // However small the batch, the whole set is scored, a full block at a time.
   Passes scoring(counter, network, recipe.kernel);
-  scoring.net_inputs(weights, shapes_of(patterns));
-  scoring.loss(criterion, shapes_of(patterns));
+  for (const Index count : {patterns, holdings.validation}) {
+    if (count == 0) continue;
+    scoring.net_inputs(weights, shapes_of(count));
+    scoring.loss(criterion, shapes_of(count));
+  }
   if (compares_gradients(recipe.optimiser) || recipe.decay_by_loss > 0)
     passes.gradient_and_loss(weights, criterion, shapes_of(size), gradient);
   if (compares_gradients(recipe.optimiser)) dot(counter, weights, weights);
 
   const OptimiserRule& rule = rule_of(recipe.optimiser);
-  Index kept = checked_product(bits_for(grid, weights), (recipe.averages ? 2 : 1) + rule.state_vectors + rule.scratch_vectors);
+  const Index copies = 1 + rule.state_vectors + rule.scratch_vectors + (recipe.averages ? 1 : 0) + (holdings.best_weights ? 1 : 0);
+  Index kept = checked_product(bits_for(grid, weights), copies);
   std::vector<Index> rows{network.inputs(), network.outputs(), network.outputs()};
   if (size < patterns) {
-    kept = checked_sum(kept, grid.bits_for(network.inputs(), size));
+    const MemoryPlan batch(grid, 0, 0, rows, size, size);
+    kept = checked_sum(kept, batch.held_bits());
     rows.push_back(network.outputs());  // the targets again, in shuffled order
   }
-  return {grid, kept, counter.ledger().peak_bits_per_pe, rows, patterns, passes.block_size()};
+  // The validation patterns begin a new sheet.
+  const Index all = holdings.validation == 0 ? patterns : round_up(patterns, std::min(grid.side(), passes.block_size())) + holdings.validation;
+  return {grid, kept, counter.ledger().peak_bits_per_pe, rows, all, passes.block_size()};
+}
+
+Price price_step(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings) {
+  Emulator counter(emulator.machine(), counting(emulator.options()));
+  const Patterns set{shape_only(network.inputs(), holdings.training), shape_only(network.outputs(), holdings.training)};
+  Trainer trainer(counter, network, recipe, set, {.weights = network.zero_weights(counter)}, holdings);
+  trainer.step();
+  return {counter.ledger(), trainer.memory(), recipe.kernel};
 }
 
 Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set,
-                 TrainingState state)
+                 TrainingState state, Holdings more)
     : emulator_(&emulator),
       recipe_(recipe),
       criterion_(recipe.loss, network.output_activation()),
@@ -77,14 +95,15 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
       batch_size_(recipe.batch_size(set.patterns())),
       state_(std::move(state)),
       passes_(emulator, network, kernel_for_batch(recipe.kernel, recipe.batch)),
-      plan_(plan_training(emulator, network, recipe, set.patterns())),
+      plan_(plan_training(emulator, network, recipe, {set.patterns(), more.validation, more.best_weights})),
       held_(emulator.grid().hold(plan_.held_bits())) {
   recipe.check(set.patterns());
+  set_.resident = plan_.resident_patterns();
   if (emulator.grid().has_values()) plan_.require_fit(emulator.machine());
   const OptimiserRule& rule = rule_of(recipe.optimiser);
   const Bundle zeros = network.zero_weights(emulator);
   OptimiserState& remembered = state_.optimiser;
-  if (remembered == OptimiserState{})
+  if (begins_afresh_)
     remembered = {std::vector(rule.state_vectors, zeros), std::vector(rule.state_numbers, 0.0F)};
   if (remembered.vectors.size() != rule.state_vectors || remembered.numbers.size() != rule.state_numbers ||
       state_.step >= steps_per_epoch()) {
@@ -100,6 +119,45 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
   }
 }
 
+void Trainer::load() {
+  Grid& grid = emulator_->grid();
+  transfer(grid, state_.weights);
+  for (Bundle& vector : state_.optimiser.vectors) begins_afresh_ ? clear(grid, vector) : transfer(grid, vector);
+  has_average_ ? transfer(grid, state_.average) : map_each(*emulator_, fn::Copy{}, state_.average, state_.weights);
+}
+
+void Trainer::unload() const {
+  for (const Bundle* bundle : {&state_.weights, &state_.average}) transfer(emulator_->grid(), *bundle);
+  for (const Bundle& vector : state_.optimiser.vectors) transfer(emulator_->grid(), vector);
+}
+
+void Trainer::gather(std::span<const Index> picks, MutableView inputs, MutableView targets) {
+  Grid& grid = emulator_->grid();
+  if (set_.resident < set_.patterns()) {
+    std::vector<Index> streamed;
+    std::ranges::copy_if(picks, std::back_inserter(streamed), [&](Index pick) { return pick >= set_.resident; });
+    for (const View& matrix : {set_.inputs, set_.targets}) transfer_columns(grid, matrix, streamed);
+  }
+  const auto scope = emulator_->scope("shuffle");
+  emulator_->run(gather_cost_, picks.size(), [&] {
+    emulator_->gather_columns(set_.inputs, picks, inputs);
+    emulator_->gather_columns(set_.targets, picks, targets);
+    if (batch_size_ % grid.side() == 0 || !grid.meter().running()) return;
+    // The batch has sheets of its own. The host writes its targets and outputs straight into the epoch's
+    // matrices, but the machine must carry them there.
+    const auto counted = grid.without_values();
+    grid.repeat(2, [&](Index) { gather_columns(grid, {grid, targets}, picks, {grid, targets}); });
+  });
+}
+
+/// What the epoch's loss will need, of a batch that lies past the resident part of the epoch's matrices.
+void Trainer::file_results() const {
+  if (set_.resident >= set_.patterns()) return;
+  const Block block = Blocks{set_.patterns(), batch_size_, {}, set_.resident}[state_.step];
+  const auto scope = emulator_->scope("shuffle");
+  for (const Matrix* matrix : {&z_, &shuffled_targets_}) block.stream(emulator_->grid(), *matrix);
+}
+
 Batch Trainer::next_batch() {
   if (!shuffles()) return set_.batch(z_);
   const Block block = Blocks{set_.patterns(), batch_size_}[state_.step];
@@ -110,11 +168,7 @@ Batch Trainer::next_batch() {
   const std::span<const Index> picks(&order_[block.first], block.count);
   const MutableView inputs = batch_inputs_.view().col_range(0, block.count);
   const MutableView targets = block.of(shuffled_targets_.view());
-  const auto scope = emulator_->scope("shuffle");
-  emulator_->run(gather_cost_, block.count, [&] {
-    emulator_->gather_columns(set_.inputs, picks, inputs);
-    emulator_->gather_columns(set_.targets, picks, targets);
-  });
+  gather(picks, inputs, targets);
   if (const Index next = block.first + block.count; next < order_.size()) {
     for (const View& matrix : {set_.inputs, set_.targets}) host::prefetch_column(matrix, order_[next]);
   }
@@ -139,10 +193,11 @@ bool Trainer::step() {
   try {
     Batch batch = next_batch();
     batch.noise = noise_for(passes_.network(), recipe_, state_.epoch, state_.step);
-    Objective objective(*emulator_, passes_, plan_, criterion_, batch);
+    Objective objective(passes_, criterion_, batch);
     rule_of(recipe_.optimiser)
         .step({*emulator_, objective, state_.weights, state_.optimiser, scratch_, update_cost_, rate,
                recipe_.momentum, recipe_.weight_decay, !shuffles() && !batch.noise, recipe_.decay_by_loss, state_.age});
+    if (shuffles()) file_results();
     ++state_.age;
     if (recipe_.averages) update_average();
     evaluations_ += objective.evaluations();
@@ -164,7 +219,7 @@ void Trainer::epoch() {
 Batch Trainer::seen() {
   if (!shuffles()) return set_.batch(z_);
   const Block block{first_seen_, set_.patterns() - first_seen_};
-  return {block.of(set_.inputs), block.of(shuffled_targets_.view()), block.of(z_.view())};
+  return {block.of(set_.inputs), block.of(shuffled_targets_.view()), block.of(z_.view()), std::nullopt, {}, std::max(set_.resident, first_seen_) - first_seen_};
 }
 
 float Trainer::seen_loss() {

@@ -1,7 +1,7 @@
 // Takes one set of weights through steps and epochs. It knows no layer and no optimiser by name.
 #pragma once
 
-#include <dapsim/mlp/recipe.hpp>
+#include <dapsim/mlp/cost.hpp>
 
 namespace dapsim {
 
@@ -10,9 +10,10 @@ struct Patterns {
   View inputs;
   View targets;
   Portion portion{};  ///< which of the set's patterns these are; a shared set must be one batch
+  Index resident = all_resident;
 
   /// With room in `z` for the last layer's net inputs.
-  Batch batch(MutableView z) const { return {inputs, targets, z, std::nullopt, portion}; }
+  Batch batch(MutableView z) const { return {inputs, targets, z, std::nullopt, portion, resident}; }
   Index patterns() const { return batch({}).patterns(); }
 };
 
@@ -38,15 +39,28 @@ struct Diverged : RunError {
   Diverged(const Recipe& recipe, Index epoch);
 };
 
+/// What a run has to keep, beside what its recipe says.
+struct Holdings {
+  Index training = 0;    ///< patterns
+  Index validation = 0;  ///< patterns, which come after those
+  bool best_weights = false;
+};
+
 /// What training will need of the array's memory, found by counting: nothing is allocated or charged.
-MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe,
-                         Index patterns);
+MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings);
+
+/// The first step, likewise.
+Price price_step(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings);
 
 class Trainer {
  public:
   /// Unless it is only counting, it throws InputError if the weights and working set do not fit the array.
   Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set,
-          TrainingState state);
+          TrainingState state, Holdings more = {});
+
+  /// Charges for bringing its state to the array, and for taking it back. Steps take it to be there.
+  void load();
+  void unload() const;
 
   /// Returns whether that finished an epoch. Throws Diverged if a value overflows.
   bool step();
@@ -66,6 +80,8 @@ class Trainer {
  private:
   bool shuffles() const { return batch_size_ < set_.patterns(); }
   Batch next_batch();
+  void gather(std::span<const Index> picks, MutableView inputs, MutableView targets);
+  void file_results() const;
   void update_average();
 
   Emulator* emulator_;
@@ -80,6 +96,8 @@ class Trainer {
   std::vector<Bundle> scratch_;
   Matrix batch_inputs_, shuffled_targets_, z_;
   std::vector<Index> order_;
+  bool begins_afresh_ = state_.optimiser == OptimiserState{};
+  bool has_average_ = !state_.average.empty();
   Index first_seen_ = 0;
   Index evaluations_ = 0;
   std::optional<float> seen_loss_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <dapsim/mlp/block_size.hpp>
 #include <dapsim/mlp/sharing.hpp>
 #include <dapsim/mlp/starts.hpp>
 
@@ -26,18 +27,26 @@ void forget_if_data_differ(Checkpoint& checkpoint, const Model& model, const Dat
 }
 
 void fit_scalings(Emulator& emulator, Model& model, Patterns set, bool has_classes) {
-  // Where targets run wild too, wild inputs are likely to be real, and to be what explains them.
-  const bool real = !has_classes && fit_scaling(emulator, set.targets, 1, 1, Wild::bound).has_bounds();
   const Index pixels = model.network.input_image().value_or(ImageShape{}).pixels();
-  model.input_scaling = fit_scaling(emulator, set.inputs, 0, pixels, real ? Wild::keep : Wild::bound);
+  model.input_scaling = fit_scaling(emulator, set.inputs, 0, pixels, Wild::bound, has_classes ? View{} : set.targets);
   // A bounded output could not reach standardised targets, so those are left as they are.
   if (!has_classes && model.network.output_activation() == Activation::linear)
     model.target_scaling = fit_scaling(emulator, set.targets, 1);
 }
 
-void scale(Emulator& emulator, const Model& model, Dataset& data) {
-  if (!model.input_scaling.empty()) model.input_scaling.apply(emulator, data.inputs, data.inputs);
-  if (!model.target_scaling.empty()) model.target_scaling.apply(emulator, data.targets, data.targets);
+/// Brings the patterns to the array and scales them there. Those that cannot stay go back to the host.
+void load(Emulator& emulator, const Scaling& scaling, MutableView patterns, Blocks blocks) {
+  const auto scope = emulator.scope("loading");
+  Scaler scaler(emulator, scaling);
+  for (Index i = 0; i < blocks.count(); ++i) {
+    const Block block = blocks[i];
+    if (scaling.empty()) {
+      transfer(emulator.grid(), block.of(patterns).col_range(0, block.count - block.streamed));
+    } else {
+      scaler.load(block.of(patterns), block.of(patterns));
+      block.stream(emulator.grid(), patterns);
+    }
+  }
 }
 
 }  // namespace
@@ -55,6 +64,15 @@ void change_recipe(Checkpoint& checkpoint, const Recipe& recipe) {
     checkpoint.state.optimiser = {};
     checkpoint.state.age = 0;
   }
+}
+
+EnumMap<Phase, Cycles> by_phase(const Ledger& ledger) {
+  EnumMap<Phase, Cycles> cycles;
+  for (const auto& [path, tally] : ledger.scopes) {
+    const auto* const named = std::ranges::find(names<Phase>, std::string_view(path).substr(0, path.find('/')));
+    cycles[named == names<Phase>.end() ? Phase::steps : static_cast<Phase>(named - names<Phase>.begin())] += tally.cycles();
+  }
+  return cycles;
 }
 
 TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_options, Model model,
@@ -76,18 +94,31 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   forget_if_data_differ(checkpoint, model, data);
   checkpoint.recipe.check(patterns);
   const bool shares_patterns = options.ranks != nullptr && options.starts == 1 && checkpoint.recipe.batch_size(patterns) == patterns;
-  const MemoryPlan plan = plan_training(emulator, model.network, checkpoint.recipe, patterns);
-  plan.require_fit(machine);
-  if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);
-
-  plan.load(emulator.grid());
-  model.classes = data.classes;
   const auto part = [&](Index first, Index count) {
-    return Patterns{data.inputs.view().col_range(first, count), data.targets.view().col_range(first, count)};
+    const Block block{first, count};
+    return Patterns{block.of(data.inputs.view()), block.of(data.targets.view())};
   };
   Split split{part(0, patterns), part(patterns, data.patterns() - patterns), !data.classes.empty()};
+  const Price step = cheapest(checkpoint.recipe.kernel, [&](Kernel kernel) {
+    Recipe recipe = checkpoint.recipe;
+    recipe.kernel = kernel;
+    return price_step(emulator, model.network, recipe, split.holdings(checkpoint));
+  });
+  checkpoint.recipe.kernel = step.kernel;
+  const MemoryPlan& plan = step.memory;
+  plan.require_fit(machine);
+  split.training.resident = plan.resident_patterns();
+  split.validation.resident = split.validation.patterns() - std::min(split.validation.patterns(), plan.streamed_patterns());
+  if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);
+
+  model.classes = data.classes;
   if (is_new && options.scale) fit_scalings(emulator, model, split.training, split.has_classes);
-  scale(emulator, model, data);
+  const Index block = block_size_for(model.network, step.kernel);
+  for (const auto& [first, set] : {std::pair{Index{0}, split.training}, {patterns, split.validation}}) {
+    const Blocks blocks{set.patterns(), block, {}, set.resident};
+    load(emulator, model.input_scaling, data.inputs.view().col_range(first, set.patterns()), blocks);
+    load(emulator, model.target_scaling, data.targets.view().col_range(first, set.patterns()), blocks);
+  }
   if (shares_patterns)
     split =
         keep_portion(*options.ranks, data, split, Passes(emulator, model.network, checkpoint.recipe.kernel));

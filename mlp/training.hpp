@@ -94,6 +94,15 @@ struct TrainingResult {
   Ledger ledger;  ///< of every start
 };
 
+/// Where a run's time goes. Only its steps are what `price` prices.
+enum class Phase : std::uint8_t { steps, scaling, loading, shuffle, loss, scoring };
+
+template <>
+inline constexpr auto names<Phase> =
+    std::to_array<std::string_view>({"steps", "scaling", "loading", "shuffle", "loss", "scoring"});
+
+EnumMap<Phase, Cycles> by_phase(const Ledger& ledger);
+
 /// A model with no weights is a new one. The data set is taken over, and scaled in place.
 TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_options, Model model,
                      Checkpoint checkpoint, Dataset data, const RunOptions& options);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include <dapsim/simulator/bit/engine.hpp>
 
 namespace dapsim {
@@ -23,6 +25,13 @@ Grid::Grid(const Machine& machine, const GridOptions& options)
 Ledger Grid::count(const std::function<void()>& body) {
   const auto counting = without_values();
   return meter_.record(body);
+}
+
+void Grid::uneven_loop(Cycles first, Index index, Cycles taken) {
+  throw std::logic_error(fmt::format(
+      "a loop's body took {} cycles at first but {} at index {}, so counting would get it wrong: use "
+      "Grid::for_each_index for a body that depends on its index",
+      first.count(), taken.count(), index));
 }
 
 Sheet Grid::constant(float value) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include <dapsim/simulator/cell.hpp>
@@ -59,11 +60,18 @@ class Grid {
   bool traced() const { return meter_.tracer() != nullptr && values_; }
 
   // Loops. Costs do not depend on data, so when counting they run one body for each class and multiply.
-  // What a body issues must therefore not depend on its index.
+  // What a body issues must therefore not depend on its index, and with values they throw
+  // std::logic_error if it does.
 
   template <class Body>
   void repeat(Index count, Body body) {
     run_class(0, count, 1, body);
+  }
+
+  /// For a body that may issue something else at each index, so every one is counted.
+  template <class Body>
+  void for_each_index(Index count, Body body) {
+    for (Index i = 0; i < count; ++i) body(i);
   }
 
   /// Runs body(i) for each run of `width` in `length`. The last may be short, and so partly padding.
@@ -79,11 +87,17 @@ class Grid {
     for_each_part(length, side(), body);
   }
 
-  /// Runs body(first, count) for each run of `width` in `length`, where a short run wastes nothing.
+  /// Runs body(first, count) for each run of `width` in `length`, where a short run wastes nothing. What
+  /// it issues may depend on where in a sheet the run begins.
   template <class Body>
   void for_each_run(Index length, Index width, Body body) {
-    repeat(length / width, [&](Index i) { body(i * width, width); });
-    if (length % width != 0) body(length - length % width, length % width);
+    const auto runs = [&](Index from, Index to) {
+      for (Index first = from; first < to; first += std::min(width, to - first)) body(first, std::min(width, to - first));
+    };
+    if (length <= width) return runs(0, length);
+    const Index period = std::lcm(width, side());
+    repeat(length / period, [&](Index i) { runs(i * period, (i + 1) * period); });
+    runs(length - length % period, length);
   }
 
   /// Runs body(i, j) for each sheet of a matrix.
@@ -126,8 +140,16 @@ class Grid {
   void run_class(Index first, Index count, double share, Body& body) {
     if (count == 0) return;
     const auto weight = meter_.weigh(values_ ? 1 : count, share);
-    for (Index i = first; i < first + (values_ ? count : 1); ++i) body(i);
+    Cycles each;
+    for (Index i = 0; i < (values_ ? count : 1); ++i) {
+      const Cycles before = meter_.elapsed();
+      body(first + i);
+      const Cycles taken = meter_.elapsed() - before;
+      if (i == 0) each = taken;
+      if (taken != each) uneven_loop(each, first + i, taken);
+    }
   }
+  [[noreturn]] static void uneven_loop(Cycles first, Index index, Cycles taken);
 
   Meter meter_;
   Format format_;

@@ -27,10 +27,45 @@ BasicView<T> sheet_as_held(const Grid& grid, const BasicView<T>& view, Index i, 
   return view.flipped ? part.t() : part;
 }
 
+enum class Use : std::uint8_t { read, write };
+
+/// Charges for using `part` as if it began at a sheet's corner. Along each axis that it does not, it is rotated
+/// the shorter way round. Masks join its pieces, and on writing they also guard what lies beside them.
+void line_up(Grid& grid, const View& part, Use use) {
+  if (part.spread && part.first_col % grid.machine().pes() != 0)
+    throw InputError("a block of a spread matrix must begin at a multiple of the number of PEs");
+  const Index last = grid.side() - 1;
+  if (part.spread || ((part.first_row | part.first_col) & last) == 0) return;
+  grid.note("# line up a block that begins within a sheet");
+  Index pieces = 1;
+  for (const auto& [offset, length] : {std::pair{part.first_row & last, part.rows}, {part.first_col & last, part.cols}}) {
+    if (offset != 0) grid.meter().charge(Primitive::shift, std::min(offset, grid.side() - offset));
+    if (offset + length > grid.side()) pieces *= 2;
+  }
+  for (Index i = use == Use::write ? 0 : 1; i < pieces; ++i) {
+    grid.meter().charge(Primitive::mask);
+    grid.meter().charge(Primitive::select);
+  }
+}
+
+/// A bus reaches any row, so only where a row begins matters.
+void line_up_row(Grid& grid, View part, Use use) {
+  part.first_row = 0;
+  line_up(grid, part, use);
+}
+
+void charge_transfers(Grid& grid, View shape) {
+  const auto scope = grid.scope("transfer");
+  if (grid.has_values()) grid.engine().transfer(grid.sheets_in(shape.rows, shape.cols));
+  const auto counting = grid.without_values();
+  grid.for_each_sheet(Tiles(grid, shape), [&](Index, Index) { grid.meter().charge(Primitive::transfer); });
+}
+
 }  // namespace
 
 Sheet Tiles::sheet(Index i, Index j) const {
   const View part = sheet_as_held(*grid_, view_, i, j);
+  line_up(*grid_, part, Use::read);
   // It takes no more memory: it is part of a matrix that the program holds.
   const Index side = grid_->side();
   const detail::Extent extent = spread()
@@ -46,6 +81,7 @@ Sheet Tiles::sheet(Index i, Index j) const {
 Vector Tiles::row(Index row, Index j) const {
   const View part = part_of_row(*grid_, view_, row, j);
   const Index place = row & (grid_->side() - 1);
+  line_up_row(*grid_, part, Use::read);
   grid_->meter().charge(Primitive::extract);
   Vector vector(grid_->new_cell(0, grid_->side(), {0, part.cols}));
   if (grid_->has_values()) grid_->engine().extract_from(part, row_line(), place, vector.cell());
@@ -55,6 +91,7 @@ Vector Tiles::row(Index row, Index j) const {
 
 void OutputTiles::set_sheet(Index i, Index j, const Sheet& sheet) const {
   const MutableView part = sheet_as_held(grid(), target_, i, j);
+  line_up(grid(), part, Use::write);
   if (grid().has_values()) grid().engine().store(sheet.cell(), part);
   if (grid().traced())
     grid().meter().tracer()->addressed({.operands = {&sheet.cell()}, .matrix = target_, .part = part});
@@ -62,18 +99,23 @@ void OutputTiles::set_sheet(Index i, Index j, const Sheet& sheet) const {
 
 void OutputTiles::set_row(Index row, Index j, const Vector& vector) const {
   const Index place = row & (grid().side() - 1);
-  grid().meter().charge(Primitive::insert);
   const MutableView part = part_of_row(grid(), target_, row, j);
+  line_up_row(grid(), part, Use::write);
+  grid().meter().charge(Primitive::insert);
   if (grid().has_values()) grid().engine().insert_into(vector.cell(), row_line(), place, part);
   grid().report(
       {.operands = {&vector.cell()}, .route = {row_line(), place}, .matrix = target_, .part = part});
 }
 
 void transfer(Grid& grid, View matrix) {
-  const auto scope = grid.scope("transfer");
-  if (grid.has_values()) grid.engine().transfer(grid.sheets_in(matrix.rows, matrix.cols));
-  const auto counting = grid.without_values();
-  grid.for_each_sheet(Tiles(grid, matrix), [&](Index, Index) { grid.meter().charge(Primitive::transfer); });
+  charge_transfers(grid, matrix);
+  if (grid.traced()) grid.meter().tracer()->transferred(matrix);
+}
+
+void transfer_columns(Grid& grid, View matrix, std::span<const Index> picks) {
+  charge_transfers(grid, shape_only(matrix.rows, picks.size()));
+  if (!grid.traced()) return;
+  for (const Index pick : picks) grid.meter().tracer()->transferred(matrix.col_range(pick, 1));
 }
 
 }  // namespace dapsim

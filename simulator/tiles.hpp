@@ -1,5 +1,6 @@
 // A matrix in the array's memory, cut into sheets of which the last are padded with zeros.
 // Sheet (i, j) begins at row i·side and column j·side. Naming a whole sheet is only addressing, and is free.
+// A block that begins part way into a sheet is charged for the shifts and masks that line it up at each use.
 // Padding is zero only as loaded: arithmetic changes it like any value, so mask it before a reduction.
 // In a spread matrix, sheet (i, j) is instead the j-th run of side² values in row i.
 #pragma once
@@ -57,5 +58,7 @@ class OutputTiles : public Tiles {
 
 /// Charges the passage of a matrix between the host and the array, in either direction.
 void transfer(Grid& grid, View matrix);
+/// Likewise for some of its columns, which the host packs into sheets.
+void transfer_columns(Grid& grid, View matrix, std::span<const Index> picks);
 
 }  // namespace dapsim

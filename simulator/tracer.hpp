@@ -41,6 +41,8 @@ class Tracer {
   virtual void did(const Event& event) = 0;
   /// A whole sheet of a matrix was named as an operand or a destination, which is free.
   virtual void addressed(const Event& event) = 0;
+  /// A matrix passed between the host and the array.
+  virtual void transferred(View /*matrix*/) {}
   /// From `Grid::note` and `Grid::label`.
   virtual void noted(std::string_view pseudo_code) = 0;
   virtual void labelled(std::string_view name, View matrix, Index number) = 0;

@@ -38,36 +38,36 @@ void run(const Arguments& arguments, Output out) {
   const auto blank = [&](Index rows, Index cols) {
     return counting ? Matrix::without_values(rows, cols) : Matrix::unfilled(rows, cols);
   };
-  const auto check_fit = [&](Shape shape) {
-    const Price cost = price_product(setup.machine, setup.emulator, setup.kernel, shape.m, shape.k, shape.n);
+  const auto priced = [&](View a, View b) {
+    Price cost = price_product(setup.machine, setup.emulator, setup.kernel, a, b);
     if (!counting) cost.memory.require_fit(setup.machine);
     return cost;
   };
-  if (const auto shape = arguments.text("shape")) check_fit(parse_shape(*shape));
+  if (const auto text = arguments.text("shape")) {
+    const Shape shape = parse_shape(*text);
+    priced(shape_only(shape.m, shape.k), shape_only(shape.k, shape.n));
+  }
   const Operands operands(arguments, [&](Index rows, Index cols) {
     Matrix matrix = blank(rows, cols);
     if (!counting) random.fill(matrix.view().t(), -1, 1);
     return matrix;
   });
   const Shape shape = operands.shape();
-  const MemoryPlan plan = check_fit(shape).memory;
+  const Price cost = priced(operands.a(), operands.b());
   Emulator emulator(setup.machine, setup.emulator);
-  const auto held = emulator.grid().hold(plan.held_bits());
   Matrix c = blank(shape.m, shape.n);
-  plan.stream(emulator.grid(), shape.n);
-  const Kernel kernel = emulator.resolve(setup.kernel, operands.a(), operands.b(), c);
-  emulator.multiply(kernel, operands.a(), operands.b(), c);
+  multiply_as_priced(emulator, cost, operands.a(), operands.b(), c);
   c.view().before_host_use();  // so that a device's time, and any overflow there, are seen
   if (output) write_matrix(*output, c);
 
   const Ledger ledger = emulator.ledger();
-  out.json = {{"shape", {shape.m, shape.k, shape.n}}, {"kernel", name_of(kernel)}};
+  out.json = {{"shape", {shape.m, shape.k, shape.n}}, {"kernel", name_of(cost.kernel)}};
   Table table("l");
   table.add({"machine time", machine_time(setup.machine, ledger.cycles())});
   add_work(table, out.json, setup.machine, ledger);
-  add_memory(table, out.json, setup.machine, ledger, plan);
+  add_memory(table, out.json, setup.machine, ledger, cost.memory);
   add_run(out.json, setup, ledger);
-  out.text = fmt::format("{} by the {} kernel on {}\n\n{}\n{}", shape.text(), name_of(kernel),
+  out.text = fmt::format("{} by the {} kernel on {}\n\n{}\n{}", shape.text(), name_of(cost.kernel),
                          setup.describe(), table.text(), primitive_table(ledger.total()));
   if (!output && !counting && !operands.files().empty()) show_result(c, out);
 }

@@ -29,9 +29,9 @@ Race::Race(const Setup& setup, Network network, Dataset data, Index goal_iterati
       referee_(setup.machine, setup.emulator),
       passes_(referee_, network_),
       z_(referee_.matrix(network_.outputs(), data_.patterns())) {
-  fit_scaling(referee_, data_.inputs).apply(referee_, data_.inputs, data_.inputs);
+  Scaler(referee_, fit_scaling(referee_, data_.inputs)).load(data_.inputs, data_.inputs);
   if (data_.classes.empty())
-    fit_scaling(referee_, data_.targets, 1).apply(referee_, data_.targets, data_.targets);
+    Scaler(referee_, fit_scaling(referee_, data_.targets, 1)).load(data_.targets, data_.targets);
   // Sigmoid outputs that begin at a half are all driven down so hard that a quick backprop never recovers.
   // Beginning them at a class's share of the patterns lets it use the rates at which it is best.
   start_ = network_.random_weights(setup.seed);

@@ -64,11 +64,9 @@ class Program {
     const View b = operand(1, "B", job_->transpose_b);
     const MutableView c = named("C", blank(a.rows, b.cols));
     const auto kernel = from_name<Kernel>("--kernel", kernel_);
-    const MemoryPlan plan =
-        price_product(emulator_.machine(), emulator_.options(), kernel, a.rows, a.cols, b.cols).memory;
-    plan.require_fit(emulator_.machine());
-    plan.stream(emulator_.grid(), b.cols);
-    emulator_.multiply(kernel, a, b, c);
+    const Price cost = price_product(emulator_.machine(), emulator_.options(), kernel, a, b);
+    cost.memory.require_fit(emulator_.machine());
+    multiply_as_priced(emulator_, cost, a, b, c);
   }
 
   void one_matrix() {

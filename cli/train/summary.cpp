@@ -99,6 +99,15 @@ std::string spread(const TrainingResult& result, Json& json) {
                      figure(losses.front()), figure(median), figure(losses.back()));
 }
 
+void add_phases(Table& table, Json& json, const EnumMap<Phase, Cycles>& phases, Cycles total) {
+  std::vector<std::string> shares;
+  for (const Phase phase : every<Phase>) {
+    json["by_phase"][std::string(name_of(phase))] = phases[phase].count();
+    if (phases[phase] != Cycles()) shares.push_back(fmt::format("{} {}", name_of(phase), percent(phases[phase] / total)));
+  }
+  table.add({"of which", fmt::format("{}", fmt::join(shares, ", "))});
+}
+
 std::string ending(const TrainingResult& result) {
   const StartResult& best = result.starts[result.best_start];
   std::string text = grouped(best.epochs);
@@ -134,15 +143,18 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
   add_validation(best, out.json);
 
   Ledger ledger = result.ledger;
+  EnumMap<Phase, Cycles> phases = by_phase(ledger);
   std::string details = result.starts.size() > 1 ? spread(result, out.json["starts"]) : "";
   if (test.patterns() > 0) {
     Emulator emulator(setup.machine, setup.emulator);
     const Matrix outputs = predict(emulator, result.model, test.inputs, setup.kernel);
     ledger.add(emulator.ledger(), 1);
+    phases[Phase::scoring] += emulator.ledger().cycles();
     add_score(table, out.json, "test", outputs, test);
     details += confusion_matrix(out.json, outputs, test);
   }
   table.add({"machine time", machine_time(setup.machine, ledger.cycles())});
+  add_phases(table, out.json, phases, ledger.cycles());
   table.add({"host time", duration(setup.host_seconds())});
   add_memory(table, out.json, setup.machine, ledger, result.memory);
   add_run(out.json, setup, ledger);

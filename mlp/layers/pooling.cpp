@@ -78,17 +78,18 @@ void MaxPool::backward(const Pass& pass, const View& /*weights*/, const View& in
   const Temporary largest(emulator, in.rows, places);
   const Temporary unclaimed(emulator, in.rows, places);
   const Temporary taps(emulator, in.rows, tap_by_tap_.places());
-  emulator.grid().for_each_run(in.cols, this->in().pixels(), [&](Index first, Index pixels) {
+  const Index pixels = this->in().pixels();
+  emulator.grid().for_each_index(in.cols / pixels, [&](Index i) {
+    const Index first = i * pixels;
     const View image = in.col_range(first, pixels);
     const MutableView image_error = in_error.col_range(first, pixels);
     emulator.gather_windows({.windows = sources(), .taps = Taps::largest, .padding = below_all}, image,
                             largest);
     emulator.gather_windows({.windows = tap_by_tap_, .padding = below_all}, image, taps);
-    View left = error.col_range(first / pixels * places, places);
-    emulator.grid().repeat(window().taps(), [&](Index i) {
-      const MutableView tap = taps.view().col_range(i * places, places);
-      emulator.map(fn::MaxPoolBackward{}, {tap, unclaimed}, {tap, largest, left});
-      left = unclaimed;
+    emulator.map(fn::Copy{}, {unclaimed}, {error.col_range(i * places, places)});
+    emulator.grid().for_each_run(tap_by_tap_.places(), places, [&](Index start, Index count) {
+      const MutableView tap = taps.view().col_range(start, count);
+      emulator.map(fn::MaxPoolBackward{}, {tap, unclaimed}, {tap, largest, unclaimed});
     });
     emulator.gather_windows({.windows = users_, .taps = Taps::summed}, taps, image_error);
     finish(pass, then, image_error, image);
@@ -110,6 +111,8 @@ AveragePool::AveragePool(const ImageShape& image, const Window& window, bool cou
 }
 
 void AveragePool::weigh(const Pass& pass, const View& from, const MutableView& to) const {
+  const auto held = pass.emulator.grid().hold(pass.emulator.grid().bits_for(1, shares_.cols()));
+  transfer(pass.emulator.grid(), shares_.view());
   pass.emulator.grid().for_each_run(from.cols, out().pixels(), [&](Index first, Index places) {
     pass.emulator.map(fn::Multiply{}, {to.col_range(first, places)},
                       {from.col_range(first, places), shares_});

@@ -5,27 +5,31 @@
 namespace dapsim {
 namespace {
 
-/// One pattern's column, cut into a column for each channel.
-template <class T>
-BasicView<T> channels_of(const BasicView<T>& flat, Index pattern, const ImageShape& image) {
-  return flat.col_range(pattern, 1).as_columns(image.pixels(), image.channels);
-}
-
 template <class T>
 BasicView<T> pixels_of(const BasicView<T>& images, Index pattern, const ImageShape& image) {
   return images.col_range(pattern * image.pixels(), image.pixels());
 }
 
-void to_pixels(Emulator& emulator, const ImageShape& image, const View& flat, const MutableView& images) {
-  emulator.grid().repeat(flat.cols, [&](Index i) {
-    emulator.transpose(channels_of(flat, i, image), pixels_of(images, i, image));
+/// Calls carry(columns, rows) until each channel has been given as part of its pattern's column in `flat`, and
+/// as part of a row in `images`.
+template <class Flat, class Images, class Carry>
+void for_each_channel(Grid& grid, const ImageShape& image, const Flat& flat, const Images& images, Carry carry) {
+  grid.for_each_run(images.cols, image.pixels(), [&](Index first, Index pixels) {
+    const Flat column = flat.col_range(first / pixels, 1);
+    // Once that is paid for, the host can take the channels together.
+    if (!grid.meter().running()) return carry(column.as_columns(pixels, image.channels), images.col_range(first, pixels));
+    grid.for_each_run(flat.rows, pixels, [&](Index row, Index) {
+      carry(column.row_range(row, pixels), images.block(row / pixels, first, 1, pixels));
+    });
   });
 }
 
+void to_pixels(Emulator& emulator, const ImageShape& image, const View& flat, const MutableView& images) {
+  for_each_channel(emulator.grid(), image, flat, images, [&](View columns, MutableView rows) { emulator.transpose(columns, rows); });
+}
+
 void to_columns(Emulator& emulator, const ImageShape& image, const View& images, const MutableView& flat) {
-  emulator.grid().repeat(flat.cols, [&](Index i) {
-    emulator.transpose(pixels_of(images, i, image), channels_of(flat, i, image));
-  });
+  for_each_channel(emulator.grid(), image, flat, images, [&](MutableView columns, View rows) { emulator.transpose(rows, columns); });
 }
 
 Windows cropped_and_flipped(const ImageShape& image, const Noise& noise, Index pattern) {
@@ -50,7 +54,8 @@ void Unflatten::forward(const Pass& pass, const View& /*weights*/, const View& i
   if (pass.noise && pass.noise->augmentation.any()) {
     const Temporary plain(pass.emulator, out.rows, out.cols);
     to_pixels(pass.emulator, image, in, plain);
-    pass.emulator.grid().repeat(in.cols, [&](Index i) {
+    pass.emulator.grid().for_each_run(out.cols, image.pixels(), [&](Index first, Index pixels) {
+      const Index i = first / pixels;
       pass.emulator.gather_windows({cropped_and_flipped(image, *pass.noise, i)},
                                    pixels_of(plain.view(), i, image), pixels_of(out, i, image));
     });

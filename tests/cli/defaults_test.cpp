@@ -94,6 +94,14 @@ TEST_F(DefaultsAtLength, AWildInputThatExplainsAWildTargetIsKept) {
   EXPECT_LT(trained(2000, 2, finish)["test_rmse"], 10);  // a bound would cost over 40
 }
 
+TEST_F(DefaultsAtLength, AnOutlierIsBoundedBesideASkewedTarget) {
+  const auto finish = [](Index i, Row& x) {
+    x.push_back(std::exp(x[0]));
+    if (i == 7) x[0] = 999;
+  };
+  EXPECT_LT(trained(4000, 4, finish)["test_rmse"], 0.2);  // guessing the mean gives 2.2
+}
+
 TEST_F(DefaultsAtLength, ASmallNoisyRegressionComesNearItsNoise) {
   const auto finish = [&](Index, Row& x) { x.push_back(0.5 * (x[0] + x[1] - x[2] + x[3]) + normal()); };
   EXPECT_LT(trained(310, 10, finish)["test_rmse"], 1.15);  // the noise is 1, and guessing the mean gives 1.41

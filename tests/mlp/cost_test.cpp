@@ -139,11 +139,37 @@ TEST(AMemoryPlan, KeepsWhatFitsAndStreamsTheRest) {
   EXPECT_THAT(error_of([&] { plan(293).require_fit(with_memory(293)); }),
               testing::AllOf(HasSubstr("need at least 294 bits"), HasSubstr("has 293"),
                              HasSubstr("memory.bits_per_pe")));
+}
 
-  Grid grid(unfitted());
-  const MemoryPlan tight = plan(149 + 10 * 72);
-  EXPECT_EQ(grid.count([&] { tight.load(grid); }).cycles(), Cycles(price24::transfer(32) * 7 * 3));
-  EXPECT_EQ(grid.count([&] { tight.stream(grid, 320); }).cycles(), Cycles(price24::transfer(32) * 3 * 3));
+TEST(AStreamedPattern, CrossesOnceEachWayInAForwardPass) {
+  const Price tight = cost_of("64:32:10", {.batch = 8192}, with_memory(8000));
+  // 32 patterns are two sheets of inputs and one of outputs.
+  EXPECT_EQ(tight.ledger.total()[Primitive::transfer].calls, tight.memory.streamed_patterns() / 32 * 3);
+}
+
+TEST(TheAutomaticKernel, IsNeverDearerAndFitsIfAnyKernelDoes) {
+  const auto check = [](const std::function<Price(Kernel)>& price_by) {
+    const Price chosen = price_by(Kernel::automatic);
+    for (const Kernel kernel : std::span(every<Kernel>).first(index_of(Kernel::automatic))) {
+      const Price rival = price_by(kernel);
+      EXPECT_TRUE(chosen.memory.fits() || !rival.memory.fits()) << name_of(kernel);
+      if (rival.memory.fits() != chosen.memory.fits()) continue;
+      EXPECT_LE(chosen.ledger.cycles(), rival.ledger.cycles()) << name_of(kernel);
+    }
+  };
+  check([](Kernel kernel) { return price_product(unfitted(), {}, kernel, 10, 3, 1'000'000); });
+  check([](Kernel kernel) { return price_product(unfitted(), {}, kernel, 3, 64, 1'000'000); });
+  Dice dice(5);
+  const auto size = [&](Index most_bits) { return dice.between(1, Index{1} << dice.between(1, most_bits)); };
+  for (int trial = 0; trial < 60; ++trial) {
+    const Machine machine = with_memory(Index{1} << dice.between(10, 20));
+    const std::array sizes{size(9), size(9), size(9), 1 + size(20)};
+    const std::string net = fmt::format("{}:{}:{}", sizes[0], sizes[1], sizes[2]);
+    SCOPED_TRACE(fmt::format("{}, batch {}, {} bits", net, sizes[3], machine.memory_bits_per_pe));
+    check([&](Kernel kernel) { return price_product(machine, {}, kernel, sizes[0], sizes[1], sizes[3]); });
+    const PassKind pass = dice.one_of(every<PassKind>);
+    check([&](Kernel kernel) { return cost_of(net, {pass, sizes[3], kernel}, machine); });
+  }
 }
 
 TEST(LessMemory, AddsTransfersAndNothingElse) {

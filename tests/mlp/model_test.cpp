@@ -57,7 +57,7 @@ TEST(RandomWeights, DependOnTheSeedAndTheStartAlone) {
 
 Matrix standardised(const EmulatorOptions& options, Matrix patterns) {
   Emulator emulator(unfitted(), options);
-  fit_scaling(emulator, patterns).apply(emulator, patterns, patterns);
+  Scaler(emulator, fit_scaling(emulator, patterns)).load(patterns, patterns);
   return patterns;
 }
 
@@ -111,7 +111,7 @@ TEST(Scaling, BoundsOnlyAWildValueAndMeasuresTheRestAsIfItWereTame) {
     EXPECT_EQ(std::ranges::count(scaling.low.values(), -Scaling::unbounded) +
                   std::ranges::count(scaling.high.values(), Scaling::unbounded),
               5);
-    scaling.apply(emulator, patterns, patterns);
+    Scaler(emulator, scaling).load(patterns, patterns);
     EXPECT_NEAR(std::abs(patterns(1, 77)), 5 * std::numbers::sqrt3, 0.3);
   }
 }
@@ -136,8 +136,8 @@ TEST(APrediction, ScalesRunsAndRestoresEveryPatternInAnyMemory) {
       Emulator emulator(machine, {.engine = engine});
       EXPECT_EQ(predict(emulator, line(), inputs), expected);
       EXPECT_LE(emulator.ledger().peak_bits_per_pe, memory);
-      // One sheet of weights, and 282 each of inputs and outputs.
-      EXPECT_EQ(emulator.ledger().total()[Primitive::transfer].calls, 565U);
+      // One sheet of weights, four of scalings, and 282 each of inputs and outputs.
+      EXPECT_EQ(emulator.ledger().total()[Primitive::transfer].calls, 569U);
     }
   }
 }
