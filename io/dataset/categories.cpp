@@ -6,6 +6,7 @@
 
 #include <dapsim/io/dataset/label_set.hpp>
 #include <dapsim/io/number.hpp>
+#include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {
 namespace {
@@ -20,17 +21,23 @@ bool is_decorated_number(std::string_view text) {
   return std::ranges::none_of(unit, is_digit);
 }
 
+// pandas writes the 3 of a column with gaps as 3.0.
+std::string loose_key(std::string_view text) {
+  if (text.ends_with(".0") && is_number(text)) text.remove_suffix(2);
+  return loosely(text);
+}
+
 }  // namespace
 
 Categories::Categories(const std::vector<std::string>& trained) : any_case_(true), values_(trained) {
   for (Index i = 0; i < values_.size(); ++i) positions_.emplace(values_[i], i);
-  for (Index i = 0; i < values_.size(); ++i) positions_.emplace(loosely(values_[i]), i);
+  for (Index i = 0; i < values_.size(); ++i) positions_.emplace(loose_key(values_[i]), i);
 }
 
 std::optional<Index> Categories::find(std::string_view text) const {
   auto found = positions_.find(text);
   if (found == positions_.end()) found = positions_.find(composed(text));
-  if (found == positions_.end() && any_case_) found = positions_.find(loosely(text));
+  if (found == positions_.end() && any_case_) found = positions_.find(loose_key(text));
   return found == positions_.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -42,7 +49,9 @@ Index Categories::add(std::string_view text, const Place& place) {
 
 void Categories::refuse_numbers(std::string_view column, std::string_view advice) const {
   const auto numbers = std::ranges::count_if(values_, is_decorated_number);
-  if (numbers == 0 || std::ssize(values_) - numbers > 1) return;
+  // Tickets and codes mix words with whole numbers, but fractions are measurements.
+  const bool measured = 2 * std::ranges::count_if(values_, is_fraction) > std::ssize(values_);
+  if (numbers == 0 || (std::ssize(values_) - numbers > 1 && !measured)) return;
   const auto odd = std::ranges::find_if_not(values_, is_number);
   if (odd == values_.end()) return;
   Place{.file = places_[static_cast<Index>(odd - values_.begin())]}.fail(

@@ -22,7 +22,8 @@ class Categories {
   Index add(std::string_view text, const Place& place);
   const std::vector<std::string>& values() const { return values_; }
 
-  /// Throws InputError if the values are numbers, but for their units or for one word.
+  /// Throws InputError if the values are numbers, but for their units or for one word, or are mostly
+  /// fractions.
   void refuse_numbers(std::string_view column, std::string_view advice) const;
   /// Throws InputError if two values are `loosely` the same. `number` is the column's, from 1.
   void refuse_twins(std::string_view column, Index number) const;

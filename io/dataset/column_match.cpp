@@ -59,22 +59,22 @@ std::string label_option(const Columns& trained, const Places& places) {
 ColumnRoles match_by_name(const TableColumns& table, DataOptions options, const Place& file) {
   const Columns& trained = options.trained;
   const Places places = places_by_name(trained, table);
-  const auto require = [&](Index i, std::string_view what) {
+  const auto require = [&](Index i, std::string_view what, std::string_view otherwise) {
     if (places[i]) return;
-    file.fail(fmt::format(
-        "it has no column {}, which was {} in training; its columns are {}. Rename one, or remove the header "
-        "to go by position",
-        excerpt(trained.names[i]), what, excerpts(table.names)));
+    file.fail(
+        fmt::format("it has no column {}, which was {} in training; its columns are {}. Rename one, or {}",
+                    excerpt(trained.names[i]), what, excerpts(table.names), otherwise));
   };
   for (Index i = 0; i < places.size(); ++i) {
-    if (trained.roles[i] == Role::feature) require(i, "a feature");
+    if (trained.roles[i] == Role::feature) require(i, "a feature", "remove the header to go by position");
   }
   const std::vector<Index> features = columns_of(Role::feature, trained, places);
 
   if (options.label_column.empty()) options.label_column = label_option(trained, places);
   if (options.label_column.empty()) {
     if (options.labels_optional) return {.features = features, .labels = {}};
-    for (const Index label : trained.labels) require(label, "the label");
+    for (const Index label : trained.labels)
+      require(label, "the label", "if it has no labels, give it to 'dapsim predict'");
   }
   return assign_labels(table, features, options, file);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <set>
 
 #include <dapsim/io/number.hpp>
@@ -52,6 +53,18 @@ bool some_column_repeats(const Body& body, const TableColumns& columns) {
     const auto values = values_in(i, body);
     if (columns.is_text[i] && !values.empty() &&
         2 * std::set(values.begin(), values.end()).size() <= values.size())
+      return true;
+  }
+  return false;
+}
+
+/// Like `species` above the classes: the only value in its column that does not come again.
+bool has_odd_word_out(Cells cells, const Body& body) {
+  for (Index i = 0; i < cells.size(); ++i) {
+    if (!is_word(cells[i])) continue;
+    std::map<std::string_view, Index> times;
+    for (const std::string_view value : values_in(i, body)) ++times[value];
+    if (times.size() > 1 && std::ranges::none_of(times, [](const auto& value) { return value.second == 1; }))
       return true;
   }
   return false;
@@ -108,11 +121,12 @@ bool has_numbers_for_names(Cells cells, const Body& body) {
 
 /// A model knows its training table's names and values.
 std::optional<RowKind> as_in_training(Cells cells, const Columns& trained) {
-  const std::set<std::string_view> names(trained.names.begin(), trained.names.end());
   const std::set<std::string_view> here(cells.begin(), cells.end());
-  if (!names.empty() && here.size() == cells.size() &&
+  std::set<std::string> names;
+  for (const std::string& cell : cells) names.insert(lower_case(cell));
+  if (!trained.names.empty() && here.size() == cells.size() &&
       std::ranges::all_of(trained.with(Role::feature),
-                          [&](Index i) { return here.contains(trained.names[i]); }) &&
+                          [&](Index i) { return names.contains(lower_case(trained.names[i])); }) &&
       (cells.size() >= 3 || std::ranges::any_of(cells, is_word))) {
     return RowKind::heading;
   }
@@ -168,11 +182,16 @@ RowKind judge_first_row(const SampleRow& row, SampleRows below, const TableColum
       std::ranges::any_of(cells, is_label_name))
     return RowKind::heading;
 
-  if (std::ranges::any_of(cells, is_number)) {
-    if (recurring > 0 || !has_numbers_for_names(cells, body)) return RowKind::data;
-    return words > 0 ? RowKind::heading : RowKind::doubtful;
+  const bool only_text = std::ranges::count(columns.is_text, false) == 0;
+  if (!only_text && std::ranges::any_of(cells, is_number)) {
+    if (recurring > 0) return RowKind::data;
+    if (has_numbers_for_names(cells, body)) return words > 0 ? RowKind::heading : RowKind::doubtful;
+    // A test set may hold a class just once. If that is no class, its label is refused.
+    const bool odd =
+        trained.empty() && std::ranges::none_of(cells, is_fraction) && has_odd_word_out(cells, body);
+    return odd ? RowKind::doubtful : RowKind::data;
   }
-  if (words == 0 || 2 * recurring >= words) return RowKind::data;
+  if (2 * recurring >= words + count(cells, is_number)) return RowKind::data;
   return recurring == 0 && some_column_repeats(body, columns) ? RowKind::heading : RowKind::doubtful;
 }
 

@@ -20,11 +20,6 @@ namespace {
 using Rows = SampleRows;
 using Cells = std::span<const std::string>;
 
-bool is_fraction(std::string_view cell) {
-  const float value = parse_number(cell).value_or(0);
-  return value != std::trunc(value);
-}
-
 Index leading_gaps(Cells cells) {
   return static_cast<Index>(std::ranges::find_if_not(cells, &std::string::empty) - cells.begin());
 }
@@ -67,30 +62,32 @@ Index usual_width(Rows rows) {
   return best.second;
 }
 
-// Rows with no number may be headings, so they count only if there are no others.
+// Rows above the first number may be headings, so they count only if there are no others.
 TableColumns usual_columns(Rows rows, Index width) {
   constexpr Index too_many_for_slips = 10;
   std::vector<const SampleRow*> voters;
-  for (const bool need_numbers : {true, false}) {
-    for (const SampleRow& row : rows) {
-      if (row.fits(width) && (!need_numbers || holds_numbers(row))) voters.push_back(&row);
-    }
-    if (!voters.empty()) break;
+  for (const SampleRow& row : rows) {
+    if (row.fits(width) && !starts_comment(row.cells.front())) voters.push_back(&row);
   }
+  const auto first = std::ranges::find_if(voters, [](const SampleRow* row) { return holds_numbers(*row); });
+  if (first != voters.end()) voters.erase(voters.begin(), first);
   TableColumns columns{.count = width};
   for (Index i = 0; i < width; ++i) {
     std::ptrdiff_t lead_of_text = 0;
+    bool any_number = false;
     std::set<std::string_view> texts;
     for (const SampleRow* row : voters) {
       if (i >= row->cells.size()) continue;
       if (is_number(row->cells[i])) {
         --lead_of_text;
+        any_number = true;
       } else if (!is_missing(row->cells[i])) {
-        ++lead_of_text;
+        if (!is_gap_among_numbers(row->cells[i])) ++lead_of_text;
         texts.insert(row->cells[i]);
       }
     }
-    columns.is_text.push_back(lead_of_text > 0 || texts.size() >= too_many_for_slips);
+    columns.is_text.push_back(any_number ? lead_of_text > 0 || texts.size() >= too_many_for_slips
+                                         : !texts.empty());
   }
   return columns;
 }
@@ -211,6 +208,11 @@ void name_columns(Rows headings, Rows rows, char separator, TableColumns& column
     return;
   }
   const SampleRow& last = headings.back();
+  if (names.size() >= 2 && names == last.cells && last.fits(columns.count)) {
+    names.emplace_back();
+    columns.names = std::move(names);
+    return;
+  }
   if (!starts_comment(last.cells.front()) && last.cells.size() > columns.count && separator != blanks &&
       std::ranges::none_of(last.cells, is_number)) {
     rows.front().place.fail(fmt::format("{}, but the header on line {} names {} columns",
@@ -219,6 +221,11 @@ void name_columns(Rows headings, Rows rows, char separator, TableColumns& column
 }
 
 }  // namespace
+
+bool is_fraction(std::string_view cell) {
+  const float value = parse_number(cell).value_or(0);
+  return value != std::trunc(value);
+}
 
 bool starts_comment(std::string_view cell) { return cell == "#" || cell.starts_with("# "); }
 

@@ -49,6 +49,7 @@ TableLayout find_layout(std::vector<SampleRow> sample, char separator, const Dat
 
 /// Whether a column of this name is usually the label.
 bool is_label_name(std::string_view name);
+bool is_fraction(std::string_view cell);
 bool starts_comment(std::string_view cell);
 
 }  // namespace dapsim

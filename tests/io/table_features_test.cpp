@@ -187,6 +187,61 @@ TEST(Header, OfATableOfTextIsTheRowWhoseWordsDoNotComeAgain) {
   EXPECT_TRUE(holds(read({"x,y\n"}, options).inputs, {{0, 1, 0, 1}}));
 }
 
+TEST(Header, OfNumbersLikeThoseBelowIsNotMadeAClass) {
+  const std::string rows = "300,500,oak\n900,20,elm\n410,700,oak\n5,400,elm\n";
+  EXPECT_THAT(why({"400,410,species\n" + rows}), HasSubstr("--header or --no-header"));
+  EXPECT_EQ(read({"400,410,species\n" + rows}, {.header = true}).classes.size(), 2);
+  EXPECT_EQ(read({"400,410,elm\n" + rows}).patterns(), 5);
+  const Dataset three = read({"400,410,ash\n" + rows}, {.header = false});
+  EXPECT_EQ(read({"400,410,ash\n" + rows}, after(three)).patterns(), 5);
+}
+
+TEST(Header, OfNumbersAboveTextTakesNoRowWithIt) {
+  const std::string text = "1,2,3\ny,n,left\nn,n,right\ny,y,left\nn,y,right\n";
+  for (const std::optional<bool> header : {std::optional<bool>(), std::optional(true)}) {
+    const Dataset data = read({text}, {.label_column = "last", .header = header});
+    EXPECT_EQ(data.patterns(), 4);
+    EXPECT_THAT(data.columns.names, ElementsAre("1", "2", "3"));
+  }
+}
+
+TEST(Header, WithNoNameForItsLastColumnStillNamesTheOthers) {
+  const DataOptions options = after(read({"a,b,\n1,2,0\n3,4,1\n"}));
+  EXPECT_TRUE(holds(read({"b,a,\n6,5,1\n"}, options).inputs, {{5, 6}}));
+}
+
+TEST(Header, OfTrainingIsKnownInAnyLetterCase) {
+  DataOptions options = after(read({"sky,wind,class\nsun,low,a\nrain,high,b\n"}));
+  options.labels_optional = true;
+  EXPECT_TRUE(holds(read({"Wind,Sky\nlow,rain\n"}, options).inputs, {{1, 0, 0, 1}}));
+}
+
+TEST(Gaps, ThatOutnumberTheNumbersDoNotMakeThemText) {
+  for (const char* gap : {"-", "None", "."}) {
+    const std::string text = fmt::format("a,label\n2,0\n{0},1\n{0},0\n{0},1\n4,1\n", gap);
+    EXPECT_TRUE(holds(read({text}, {.missing = Missing::mean}).inputs, {{2}, {3}, {3}, {3}, {4}})) << gap;
+  }
+}
+
+TEST(Gaps, WhereATestSetHasNoLabelsPointToPrediction) {
+  EXPECT_THAT(why({"a,colour\n1,red\n"}, after(read({colours}))), HasSubstr("'dapsim predict'"));
+}
+
+TEST(Categories, AreNotMadeOfMeasurementsWithManySlips) {
+  const std::string text = table_of("x,dose,label\n", 60, [](Index i) {
+    return fmt::format("{},{}{}.5,{}", i % 7, i % 4 == 3 ? "<" : "", i, i % 2);
+  });
+  EXPECT_THAT(why({text}), HasSubstr("1.csv:5: column 2 ('dose') holds '<3.5'"));
+}
+
+TEST(Categories, OfWholeNumbersAreFoundWithOrWithoutAPoint) {
+  const std::string whole = "deck,label\n1,a\n3,b\n";
+  const std::string pointed = "deck,label\n1.0,a\n3.0,b\n";
+  const DataOptions options{.categorical_columns = {"deck"}};
+  EXPECT_TRUE(holds(read({pointed}, after(read({whole}, options))).inputs, {{1, 0}, {0, 1}}));
+  EXPECT_TRUE(holds(read({whole}, after(read({pointed}, options))).inputs, {{1, 0}, {0, 1}}));
+}
+
 TEST(Header, NeverTakesInARowOfGapsBelowIt) {
   EXPECT_EQ(read({"x,label\nNone,a\n1,b\n2,c\n"}, {.missing = Missing::mean}).patterns(), 3);
   EXPECT_EQ(read({"label,x,y\na,,\nb,1,2\nc,3,4\n"}, {.missing = Missing::mean}).patterns(), 3);
