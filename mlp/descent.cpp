@@ -48,7 +48,7 @@ class Run {
         split_(split),
         options_(options),
         start_(start),
-        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state), split.holdings(checkpoint)),
+        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state), split.holdings),
         judge_(emulator, model.network, checkpoint.recipe, split.has_classes),
         descent_{{}, std::move(checkpoint), {}} {
     if (descent_.checkpoint.patience > 0)

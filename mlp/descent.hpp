@@ -9,10 +9,7 @@ struct Split {
   Patterns training;
   Patterns validation;  ///< may have no patterns
   bool has_classes = false;
-
-  Holdings holdings(const Checkpoint& checkpoint) const {
-    return {training.patterns(), validation.patterns(), checkpoint.patience > 0};
-  }
+  Holdings holdings{};
 };
 
 struct Descent {

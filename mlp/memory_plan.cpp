@@ -6,7 +6,7 @@ namespace dapsim {
 
 MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, const std::vector<Index>& pattern_rows,
                        Index patterns, Index block)
-    : patterns_(patterns) {
+    : patterns_(patterns), kept_bits_(kept_bits) {
   // Patterns come in groups that begin a sheet. If any are streamed, one block's groups are where they land.
   const Index group = block % grid.side() == 0 ? grid.side() : std::min(block, patterns);
   Index group_bits = 0;
@@ -20,7 +20,7 @@ MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, const
   const Index groups =
       fits_ ? std::min(all_groups, block_groups + (memory - least_bits_) / group_bits) : block_groups;
   resident_patterns_ = groups == all_groups ? patterns : (groups - block_groups) * group;
-  held_bits_ = kept_bits + groups * group_bits;
+  pattern_bits_ = groups * group_bits;
 }
 
 void MemoryPlan::require_memory(const Machine& machine, Index bits) {

@@ -18,7 +18,8 @@ class MemoryPlan {
              Index patterns, Index block);
 
   /// All but what a pass takes for itself.
-  Index held_bits() const { return held_bits_; }
+  Index held_bits() const { return kept_bits_ + pattern_bits_; }
+  Index pattern_bits() const { return pattern_bits_; }
   Index resident_patterns() const { return resident_patterns_; }
   Index streamed_patterns() const { return patterns_ - resident_patterns_; }
   bool fits() const { return fits_; }
@@ -29,9 +30,10 @@ class MemoryPlan {
 
  private:
   Index patterns_;
+  Index kept_bits_;
   Index resident_patterns_ = 0;
   Index least_bits_ = 0;
-  Index held_bits_ = 0;
+  Index pattern_bits_ = 0;
   bool fits_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include <dapsim/mlp/scaling.hpp>
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include <dapsim/mlp/memory_plan.hpp>
@@ -29,41 +30,74 @@ void in_long_words(Emulator& emulator, const std::function<void(Emulator&)>& wor
   emulator.grid().meter().charge(ledger, ledger->cycles());
 }
 
+bool is_far(const Scaling& scaling, Index feature) {
+  return std::abs(scaling.offset(feature, 0) * scaling.factor(feature, 0)) > far_off;
+}
+
+/// Its columns and, if an offset is far, one more and a sheet's width of patterns in 32-bit words.
+Index kept_bits(const Grid& grid, const Scaling& scaling) {
+  const auto features = std::views::iota(Index{0}, scaling.offset.values().size());
+  const bool any = std::ranges::any_of(features, [&](Index feature) { return is_far(scaling, feature); });
+  const Index rows = scaling.offset.rows();
+  return grid.bits_for(rows, 1) * (scaling.has_bounds() ? 4 : 2) + (any ? 2 * grid.sheets_in(rows, 1) * bits_of(Format::float32) : 0);
+}
+
+/// In 32-bit words, takes the offsets off `from` as it comes inward from the host, or puts them back on as `to`
+/// goes out.
+void move_far_offsets(Emulator& emulator, View from, View offsets, MutableView to, bool inward) {
+  in_long_words(emulator, [&](Emulator& wide) {
+    wide.grid().for_each_run(from.cols, wide.grid().side(), [&](Index first, Index count) {
+      if (inward) transfer(wide.grid(), from.col_range(first, count));
+      wide.map(fn::AddMultiple{inward ? -1.0F : 1.0F}, {to.col_range(first, count)}, {offsets, from.col_range(first, count)});
+      if (!inward) transfer(wide.grid(), to.col_range(first, count));
+    });
+  });
+}
+
+/// Puts the scaling of some features, or of one channel that they share, into that of all.
+void place(const Scaling& part, Index first, Index count, Scaling& whole) {
+  const Index features = whole.offset.rows();
+  if (part.has_bounds() && !whole.has_bounds()) {
+    whole.low = whole.high = Matrix(features, 1);
+    std::ranges::fill(whole.low.values(), -Scaling::unbounded);
+    std::ranges::fill(whole.high.values(), Scaling::unbounded);
+  }
+  for (Matrix Scaling::* column : {&Scaling::offset, &Scaling::factor, &Scaling::low, &Scaling::high}) {
+    const Matrix& from = part.*column;
+    for (Index i = 0; i < count && from.rows() > 0; ++i) (whole.*column)(first + i, 0) = from(i % from.rows(), 0);
+  }
+}
+
 }  // namespace
 
 Index Scaler::bits_for(const Grid& grid, const Scaling& scaling) {
-  return grid.bits_for(scaling.offset.rows(), 1) * (scaling.has_bounds() ? 4 : 2);
+  constexpr Index working_sheets = 8;  // more than any of its maps has at once
+  return scaling.empty() ? 0 : kept_bits(grid, scaling) + working_sheets * bits_of(Format::float32);
 }
 
 Scaler::Scaler(Emulator& emulator, const Scaling& scaling)
-    : emulator_(&emulator), near_(scaling), held_(emulator.grid().hold(bits_for(emulator.grid(), scaling))) {
-  // These are the program's constants. Adding -0 leaves every bit of a value as it was.
+    : emulator_(&emulator), near_(scaling),
+      held_(emulator.grid().hold(kept_bits(emulator.grid(), scaling))) {
+  // These are the program's constants.
   for (Index feature = 0; feature < near_.offset.values().size(); ++feature) {
-    if (!(std::abs(near_.offset(feature, 0) * near_.factor(feature, 0)) > far_off)) continue;
-    if (far_.empty()) {
-      far_.assign(2, Matrix(near_.offset.rows(), 1));
-      for (Matrix& column : far_) std::ranges::fill(column.values(), -0.0F);
-    }
+    if (!is_far(scaling, feature)) continue;
+    if (far_.rows() == 0) far_ = Matrix(near_.offset.rows(), 1);
     const float offset = std::exchange(near_.offset(feature, 0), 0.0F);
-    far_[0](feature, 0) = offset;
-    far_[1](feature, 0) = -offset;
+    far_(feature, 0) = offset;
     if (!near_.has_bounds()) continue;
     near_.low(feature, 0) -= offset;
     near_.high(feature, 0) -= offset;
   }
   for (const Matrix* column : {&near_.offset, &near_.factor, &near_.low, &near_.high})
     transfer(emulator.grid(), column->view());
+  if (far_.rows() > 0) in_long_words(emulator, [&](Emulator& wide) { transfer(wide.grid(), far_.view()); });
 }
 
 void Scaler::load(View from, MutableView to) {
-  if (far_.empty()) {
+  if (far_.rows() == 0) {
     transfer(emulator_->grid(), from);
   } else {
-    in_long_words(*emulator_, [&](Emulator& wide) {
-      const auto held = wide.grid().hold(wide.grid().bits_for(from.rows, from.cols + 1));
-      for (const View& matrix : {from, View(far_[1])}) transfer(wide.grid(), matrix);
-      wide.map(fn::Add{}, {to}, {from, far_[1]});
-    });
+    move_far_offsets(*emulator_, from, far_, to, true);
     from = to;
   }
   if (near_.empty()) return;
@@ -80,26 +114,25 @@ void Scaler::unload(MutableView values) {
     const auto scope = emulator_->scope("scaling");
     emulator_->map(fn::Restore{}, {values}, {values, near_.offset, near_.factor});
   }
-  if (far_.empty()) return transfer(emulator_->grid(), values);
-  in_long_words(*emulator_, [&](Emulator& wide) {
-    const auto held = wide.grid().hold(wide.grid().bits_for(values.rows, values.cols + 1));
-    transfer(wide.grid(), far_[0].view());
-    wide.map(fn::Add{}, {values}, {values, far_[0]});
-    transfer(wide.grid(), values);
-  });
+  far_.rows() == 0 ? transfer(emulator_->grid(), values) : move_far_offsets(*emulator_, values, far_, values, false);
 }
 
 Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild, View targets) {
   // A very wild value hides the lesser ones until it has been bounded.
   constexpr Index most_rounds = 4;
-  Scaling scaling;
+  Scaling scaling{Matrix(patterns.rows, 1), Matrix(patterns.rows, 1)};
   in_long_words(emulator, [&](Emulator& wide) {
-    Survey survey(wide, patterns, pixels);
-    const Matrix suspects = targets.empty() ? Matrix() : Survey(wide, targets, 1).ordinary_patterns();
-    survey.measure(if_constant);
-    for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(suspects); ++round)
+    // Many targets would always have one outside its bulk.
+    const Matrix suspects = targets.empty() || targets.rows > Survey::most_rows ? Matrix() : Survey(wide, targets, false).ordinary_patterns();
+    const Index together = pixels > 1 ? pixels : Survey::most_rows;
+    for (Index first = 0; first < patterns.rows; first += together) {
+      const View some = patterns.row_range(first, std::min(together, patterns.rows - first));
+      Survey survey(wide, some.on_sheets_of_its_own(), pixels > 1);
       survey.measure(if_constant);
-    scaling = survey.finish();
+      for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(suspects); ++round)
+        survey.measure(if_constant);
+      place(survey.finish(), first, some.rows, scaling);
+    }
     MemoryPlan::require_memory(wide.machine(), wide.ledger().peak_bits_per_pe);
   });
   return scaling;

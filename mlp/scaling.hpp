@@ -31,13 +31,13 @@ class Scaler {
   void load(View from, MutableView to);
   /// Undoes the scaling, and sends the values to the host.
   void unload(MutableView values);
-  /// What it keeps of each PE's memory.
+  /// The most that it takes of each PE's memory.
   static Index bits_for(const Grid& grid, const Scaling& scaling);
 
  private:
   Emulator* emulator_;
   Scaling near_;  ///< without the offsets that are far
-  Bundle far_;    ///< none, or a column of them and one of their negatives
+  Matrix far_;    ///< those, or no rows if there are none
   Reservation held_;
 };
 

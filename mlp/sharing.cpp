@@ -66,7 +66,7 @@ Split keep_portion(Ranks& ranks, Dataset& data, const Split& split, const Passes
     const Block block{first, portion.count};
     return Patterns{block.of(data.inputs.view()), block.of(data.targets.view()), portion, whole.resident};
   };
-  return {part(0, training, split.training), part(training.count, validation, split.validation), split.has_classes};
+  return {part(0, training, split.training), part(training.count, validation, split.validation), split.has_classes, split.holdings};
 }
 
 }  // namespace dapsim

@@ -1,7 +1,6 @@
 #include <dapsim/mlp/survey.hpp>
 
 #include <algorithm>
-#include <bit>
 
 #include <dapsim/kernels/temporary.hpp>
 
@@ -12,15 +11,15 @@ constexpr float bulk_deviations = 3;
 
 }  // namespace
 
-Survey::Survey(Emulator& emulator, View patterns, Index pixels)
-    : emulator_(&emulator), patterns_(patterns), pixels_(pixels) {}
+Survey::Survey(Emulator& emulator, View patterns, bool pooled)
+    : emulator_(&emulator), patterns_(patterns), features_(pooled ? 1 : patterns.rows) {}
 
 void Survey::measure(float if_constant) {
   Emulator& emulator = *emulator_;
   Matrix& mean = scaling_.offset;
   Matrix& factor = scaling_.factor;
   take({{lowest_, Reduction::min}, {highest_, Reduction::max}, {mean, Reduction::sum}});
-  emulator.map(fn::Times{1.0F / static_cast<float>(patterns_.cols * pixels_)}, {mean}, {mean});
+  emulator.map(fn::Times{1.0F / static_cast<float>(patterns_.size() / features_)}, {mean}, {mean});
   emulator.map(fn::InverseReach{if_constant}, {factor}, {mean, lowest_, highest_});
 
   // The deviations are squared after this first scaling to ±1, so the squares cannot overflow.
@@ -30,9 +29,9 @@ void Survey::measure(float if_constant) {
   };
   const auto above_lowest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {x, lowest_}); };
   const auto below_highest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {highest_, x}); };
-  const Temporary squares(emulator, patterns_.rows, 1);
-  const Temporary above(emulator, patterns_.rows, 1);
-  const Temporary below(emulator, patterns_.rows, 1);
+  const Temporary squares(emulator, features_, 1);
+  const Temporary above(emulator, features_, 1);
+  const Temporary below(emulator, features_, 1);
   take({{squares, Reduction::sum, squared},
         {above, Reduction::sum, above_lowest},
         {below, Reduction::sum, below_highest}});
@@ -70,8 +69,8 @@ bool Survey::tighten_bounds(View suspects) {
       emulator.map(in_bulk, {room}, {x, scaling_.offset, scaling_.factor, instead});
     };
   };
-  const Temporary bottom(emulator, patterns_.rows, 1);
-  const Temporary top(emulator, patterns_.rows, 1);
+  const Temporary bottom(emulator, features_, 1);
+  const Temporary top(emulator, features_, 1);
   take({{bottom, Reduction::min, bulk_or(highest_)}, {top, Reduction::max, bulk_or(lowest_)}});
   const auto suspect_or_mean = [&](View x, MutableView room, Index first) {
     const View marks = Block{first, x.cols}.of(suspects);
@@ -91,7 +90,7 @@ bool Survey::tighten_bounds(View suspects) {
   emulator.map(past_bulk, {low}, {scaling_.has_bounds() ? scaling_.low : low, bottom, top, lowest_});
   emulator.map(past_bulk, {high}, {scaling_.has_bounds() ? scaling_.high : high, top, bottom, highest_});
 
-  const Temporary outside(emulator, patterns_.rows, 2);
+  const Temporary outside(emulator, features_, 2);
   const Temporary count(emulator, 1, 1);
   emulator.map(fn::Exceeds{}, {outside.view().col_range(0, 1)}, {low, lowest_});
   emulator.map(fn::Exceeds{}, {outside.view().col_range(1, 1)}, {highest_, high});
@@ -102,13 +101,6 @@ bool Survey::tighten_bounds(View suspects) {
   return true;
 }
 
-// A block takes a small part of the memory, unless the patterns are vast.
-Index Survey::block_size() const {
-  const Grid& grid = emulator_->grid();
-  const Index room_for = grid.machine().memory_bits_per_pe / (16 * grid.bits_for(patterns_.rows, 1));
-  return std::clamp<Index>(std::bit_floor(room_for) * grid.side(), grid.side(), 256);
-}
-
 Scaling Survey::finish() {
   for (const Matrix* column : {&scaling_.offset, &scaling_.factor, &scaling_.low, &scaling_.high})
     transfer(emulator_->grid(), column->view());
@@ -116,54 +108,52 @@ Scaling Survey::finish() {
 }
 
 void Survey::take(std::initializer_list<Figure> figures) {
-  const Temporary results(*emulator_, patterns_.rows, figures.size() * emulator_->grid().side());
-  take(figures, {0, patterns_.cols}, results);
+  const Temporary results(*emulator_, features_, figures.size() * emulator_->grid().side());
+  take(figures, patterns_, 0, results);
   Index next = 0;
   for (const Figure& figure : figures) {
     emulator_->gather_columns(results, std::array{next++ * emulator_->grid().side()}, figure.result);
-    share_within_channels(figure);
   }
 }
 
-// The patterns are cut into at most a sheet's width of parts, and so on down to blocks. So the memory that
-// this takes hardly grows with their number.
-void Survey::take(std::span<const Figure> figures, Block block, MutableView results) {
-  View patterns = block.of(patterns_);
-  Emulator& emulator = *emulator_;
-  Grid& grid = emulator.grid();
-  const auto result_of = [&](Index i) { return results.col_range(i * grid.side(), 1); };
-  Index part = block_size();
-  if (patterns.cols > part) {
-    while (patterns.cols > part * grid.side()) part *= grid.side();
-    const Blocks parts{patterns.cols, part};
-    const Temporary each(emulator, patterns.rows, figures.size() * grid.side());
-    for (Index i = 0; i < parts.count(); ++i)
-      take(figures, {block.first + parts[i].first, parts[i].count}, each.view().col_range(i, (figures.size() - 1) * grid.side() + 1));
-    for (Index i = 0; i < figures.size(); ++i)
-      emulator.reduce_rows(figures[i].reduction, each.view().col_range(i * grid.side(), parts.count()), result_of(i));
-    return;
-  }
+// The values are cut into at most a sheet's width of parts, and so on down to blocks. So the memory that this
+// takes hardly grows with their number.
+void Survey::take(std::span<const Figure> figures, View values, Index first, MutableView results) {
+  const Index side = emulator_->machine().side;
+  const bool by_rows = values.cols <= block_size();
+  if (by_rows && values.rows <= most_rows) return take_block(figures, values, first, results);
+  const Index length = by_rows ? values.rows : values.cols;
+  Blocks parts{length, by_rows ? most_rows : block_size()};
+  while (parts.count() > side) parts.size *= side;
 
-  const Temporary landing(emulator, patterns.rows, patterns.cols);
-  transfer(grid, patterns);
-  if (scaling_.has_bounds()) {
-    emulator.map(fn::Clamp{}, {landing}, {patterns, scaling_.low, scaling_.high});
-    patterns = landing;
+  const Temporary each(*emulator_, features_, figures.size() * side);
+  for (Index i = 0; i < parts.count(); ++i) {
+    take(figures, by_rows ? parts[i].of(values.t()).t() : parts[i].of(values), by_rows ? first : first + parts[i].first,
+         each.view().col_range(i, (figures.size() - 1) * side + 1));
   }
-  const Temporary room(emulator, patterns.rows, patterns.cols);
   for (Index i = 0; i < figures.size(); ++i) {
-    if (figures[i].terms) figures[i].terms(patterns, room, block.first);
-    emulator.reduce_rows(figures[i].reduction, figures[i].terms ? View(room) : patterns, result_of(i));
+    emulator_->reduce_rows(figures[i].reduction, each.view().col_range(i * side, parts.count()), results.col_range(i * side, 1));
   }
 }
 
-void Survey::share_within_channels(const Figure& figure) {
-  if (pixels_ == 1) return;
-  const Temporary shared(*emulator_, 1, 1);
-  emulator_->grid().for_each_run(patterns_.rows, pixels_, [&](Index first, Index count) {
-    emulator_->reduce_columns(figure.reduction, figure.result.row_range(first, count), shared);
-    emulator_->map(fn::Copy{}, {figure.result.row_range(first, count)}, {shared});
-  });
+void Survey::take_block(std::span<const Figure> figures, View values, Index first, MutableView results) {
+  Emulator& emulator = *emulator_;
+  const Temporary landing(emulator, values.rows, values.cols);
+  transfer(emulator.grid(), values);
+  if (scaling_.has_bounds()) {
+    emulator.map(fn::Clamp{}, {landing}, {values, scaling_.low, scaling_.high});
+    values = landing;
+  }
+  const Temporary room(emulator, values.rows, values.cols);
+  const Temporary by_row(emulator, values.rows, 1);
+  for (Index i = 0; i < figures.size(); ++i) {
+    const Figure& figure = figures[i];
+    const MutableView result = results.col_range(i * emulator.machine().side, 1);
+    if (figure.terms) figure.terms(values, room, first);
+    const bool pooled = features_ < values.rows;
+    emulator.reduce_rows(figure.reduction, figure.terms ? View(room) : values, pooled ? by_row : result);
+    if (pooled) emulator.reduce_columns(figure.reduction, by_row, result);
+  }
 }
 
 }  // namespace dapsim

@@ -8,8 +8,11 @@ namespace dapsim {
 
 class Survey {
  public:
-  /// Each run of `pixels` features is measured as one.
-  Survey(Emulator& emulator, View patterns, Index pixels);
+  /// It has no more than these in the array at once, so its memory does not grow with the patterns' size.
+  static constexpr Index most_rows = 1024;
+
+  /// Up to that many features or, if they are `pooled` and measured as one, any number.
+  Survey(Emulator& emulator, View patterns, bool pooled);
 
   /// Finds the offsets and factors for the values as the bounds now hold them.
   void measure(float if_constant);
@@ -29,18 +32,18 @@ class Survey {
     std::function<void(View values, MutableView room, Index first)> terms{};  ///< with none, the values themselves
   };
 
-  Matrix column() const { return emulator_->matrix(patterns_.rows, 1); }
-  Index block_size() const;
+  Matrix column() const { return emulator_->matrix(features_, 1); }
+  Index block_size() const { return 4 * emulator_->machine().side; }
   void take(std::initializer_list<Figure> figures);
   /// Leaves each figure in a column, a sheet's width after the one before.
-  void take(std::span<const Figure> figures, Block block, MutableView results);
-  void share_within_channels(const Figure& figure);
+  void take(std::span<const Figure> figures, View values, Index first, MutableView results);
+  void take_block(std::span<const Figure> figures, View values, Index first, MutableView results);
 
   Emulator* emulator_;
   View patterns_;
-  Index pixels_;
+  Index features_;
   /// For these matrices, and for bounds being tightened.
-  Reservation held_ = emulator_->grid().hold(8 * emulator_->grid().bits_for(patterns_.rows, 1));
+  Reservation held_ = emulator_->grid().hold(8 * emulator_->grid().bits_for(features_, 1));
   Scaling scaling_{column(), column()};
   Matrix lowest_ = column();
   Matrix highest_ = column();

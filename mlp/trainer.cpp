@@ -75,7 +75,9 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
   }
   // The validation patterns begin a new sheet.
   const Index all = holdings.validation == 0 ? patterns : round_up(patterns, std::min(grid.side(), passes.block_size())) + holdings.validation;
-  return {grid, kept, counter.ledger().peak_bits_per_pe, rows, all, passes.block_size()};
+  // The patterns are loaded first, and so have the room that the rest will take.
+  const Index working = std::max(counter.ledger().peak_bits_per_pe, std::max(holdings.loading_bits, kept) - kept);
+  return {grid, kept, working, rows, all, passes.block_size()};
 }
 
 Price price_step(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings) {
@@ -95,7 +97,7 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
       batch_size_(recipe.batch_size(set.patterns())),
       state_(std::move(state)),
       passes_(emulator, network, kernel_for_batch(recipe.kernel, recipe.batch)),
-      plan_(plan_training(emulator, network, recipe, {set.patterns(), more.validation, more.best_weights})),
+      plan_(plan_training(emulator, network, recipe, {set.patterns(), more.validation, more.best_weights, more.loading_bits})),
       held_(emulator.grid().hold(plan_.held_bits())) {
   recipe.check(set.patterns());
   set_.resident = plan_.resident_patterns();
@@ -146,7 +148,8 @@ void Trainer::gather(std::span<const Index> picks, MutableView inputs, MutableVi
     // The batch has sheets of its own. The host writes its targets and outputs straight into the epoch's
     // matrices, but the machine must carry them there.
     const auto counted = grid.without_values();
-    grid.repeat(2, [&](Index) { gather_columns(grid, {grid, targets}, picks, {grid, targets}); });
+    const std::vector<Index> any(picks.size());
+    grid.repeat(2, [&](Index) { gather_columns(grid, {grid, targets}, any, {grid, targets}); });
   });
 }
 

@@ -44,6 +44,7 @@ struct Holdings {
   Index training = 0;    ///< patterns
   Index validation = 0;  ///< patterns, which come after those
   bool best_weights = false;
+  Index loading_bits = 0;  ///< that scaling takes while the patterns are loaded
 };
 
 /// What training will need of the array's memory, found by counting: nothing is allocated or charged.

@@ -99,10 +99,14 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
     return Patterns{block.of(data.inputs.view()), block.of(data.targets.view())};
   };
   Split split{part(0, patterns), part(patterns, data.patterns() - patterns), !data.classes.empty()};
+  model.classes = data.classes;
+  if (is_new && options.scale) fit_scalings(emulator, model, split.training, split.has_classes);
+  split.holdings = {patterns, split.validation.patterns(), checkpoint.patience > 0,
+                    std::max(Scaler::bits_for(emulator.grid(), model.input_scaling), Scaler::bits_for(emulator.grid(), model.target_scaling))};
   const Price step = cheapest(checkpoint.recipe.kernel, [&](Kernel kernel) {
     Recipe recipe = checkpoint.recipe;
     recipe.kernel = kernel;
-    return price_step(emulator, model.network, recipe, split.holdings(checkpoint));
+    return price_step(emulator, model.network, recipe, split.holdings);
   });
   checkpoint.recipe.kernel = step.kernel;
   const MemoryPlan& plan = step.memory;
@@ -111,8 +115,7 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   split.validation.resident = split.validation.patterns() - std::min(split.validation.patterns(), plan.streamed_patterns());
   if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);
 
-  model.classes = data.classes;
-  if (is_new && options.scale) fit_scalings(emulator, model, split.training, split.has_classes);
+  const auto held = emulator.grid().hold(plan.pattern_bits());
   const Index block = block_size_for(model.network, step.kernel);
   for (const auto& [first, set] : {std::pair{Index{0}, split.training}, {patterns, split.validation}}) {
     const Blocks blocks{set.patterns(), block, {}, set.resident};

@@ -129,15 +129,15 @@ TEST(APrediction, ScalesRunsAndRestoresEveryPatternInAnyMemory) {
   const Matrix inputs = tabulate(2, 9000, [](Index row, Index col) { return col % (17 + row); });
   const Matrix expected = tabulate(
       1, 9000, [&](Index, Index col) { return 10 + (4 * inputs(0, col) - 2 * inputs(1, col) - 1) / 4; });
-  for (const Index memory : {600U, 2000U, 1'000'000U}) {
+  for (const Index memory : {1400U, 3000U, 1'000'000U}) {
     for (const Engine engine : {Engine::step, Engine::fast}) {
       Machine machine = unfitted();
       machine.memory_bits_per_pe = memory;
       Emulator emulator(machine, {.engine = engine});
       EXPECT_EQ(predict(emulator, line(), inputs), expected);
       EXPECT_LE(emulator.ledger().peak_bits_per_pe, memory);
-      // One sheet of weights, four of scalings, and 282 each of inputs and outputs.
-      EXPECT_EQ(emulator.ledger().total()[Primitive::transfer].calls, 569U);
+      // One sheet of weights, five of scalings, and 282 each of inputs and outputs.
+      EXPECT_EQ(emulator.ledger().total()[Primitive::transfer].calls, 570U);
     }
   }
 }
