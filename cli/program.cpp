@@ -55,7 +55,7 @@ std::string run_command(const Command& command, const Arguments& arguments, cons
   Json json;
   cluster == nullptr ? command.run(arguments, {text, json})
                      : command.run_on_ranks(arguments, {text, json}, *cluster);
-  if (report) write_report(*(report = unless_replacing(*report)), words, json);
+  if (report) write_report(*(report = unless_replacing(*report)), words, json, printable(text, white_space));
   // A command that has no text has sent a file to standard output, which must stay clean.
   if (report && !text.empty()) text += fmt::format("\nThe report is in {}.\n", *report);
   return arguments.has("json") ? json_text(json) : printable(text, white_space);

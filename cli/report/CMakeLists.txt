@@ -16,8 +16,8 @@ dapsim_embed(dapsim_cli vega-licence ${CMAKE_CURRENT_BINARY_DIR}/vega-licence)
 dapsim_embed(dapsim_cli report.html page/report.html)
 dapsim_embed(dapsim_cli report.css page/report.css)
 dapsim_embed(dapsim_cli report.js
-  page/library.js page/text.js page/elements.js page/figure.js
-  page/plots/parts.js page/plots/bars.js page/plots/dots.js page/plots/heat_map.js page/plots/lines.js
-  page/plots/times.js
+  page/library.js page/text.js page/elements.js page/plots/wrap.js page/figure.js
+  page/plots/labels.js page/plots/parts.js page/plots/bars.js page/plots/dots.js
+  page/plots/heat_map.js page/plots/lines.js page/plots/times.js
   page/commands/cost.js page/commands/reproduce.js page/commands/sweep_plots.js page/commands/sweep.js
   page/commands/train.js page/main.js)

@@ -41,8 +41,8 @@ void require_vega() {
 }
 
 void write_report(const std::filesystem::path& path, const std::vector<std::string>& words,
-                  const Json& result) {
-  const Json data{{"version", DAPSIM_VERSION}, {"words", words}, {"result", result}};
+                  const Json& result, std::string_view text) {
+  const Json data{{"version", DAPSIM_VERSION}, {"words", words}, {"result", result}, {"text", text}};
   write_file(path, [&](std::ostream& file) {
     file << fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),
                         fmt::arg("vega", std::data(vega)), fmt::arg("licence", html_escaped(vega_licence)),

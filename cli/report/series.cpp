@@ -57,8 +57,8 @@ Json learning_curves(const Machine& machine, const TrainingResult& result) {
   for (const StartResult& start : result.starts) {
     const Index stride = divide_up(start.curve.size(), most);
     for (Index i = 0; i < start.curve.size(); ++i) {
-      if (i % stride != 0 && i + 1 != start.curve.size()) continue;
       const EpochRecord& e = start.curve[i];
+      if (i % stride != 0 && i + 1 != start.curve.size() && e.epoch != result.checkpoint.best_epoch) continue;
       points.push_back({{"start", e.start + 1},
                         {"epoch", e.epoch},
                         {"machine_seconds", machine.seconds(e.cycles)},

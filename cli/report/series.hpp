@@ -12,7 +12,7 @@ Json ratio_grid(const Setup& setup);
 /// The job's time a pattern by each kernel, at its own batch and at powers of two.
 Json batch_prices(const Job& job, Setup setup, Index own_batch);
 
-/// Each start's learning curve. A long one is thinned evenly, and keeps its ends.
+/// Each start's learning curve. A long one is thinned evenly, and keeps its ends and the best epoch.
 Json learning_curves(const Machine& machine, const TrainingResult& result);
 
 }  // namespace dapsim::cli

@@ -101,6 +101,7 @@ void add_claims(Section& section, const Machine& machine, const Results& r) {
     section.claims.push_back({id, title, std::nullopt, "s", "independent",
                               machine.seconds(finish.unfitted_cycles), machine.seconds(finish.cycles),
                               verdict});
+    section.claims.back().extras.emplace_back("reached", finish.reached ? 1 : 0);
   };
   const double fewer = static_cast<double>(r.batch.epochs) / static_cast<double>(r.cg.epochs);
   const double sooner = r.batch.cycles / r.cg.cycles;

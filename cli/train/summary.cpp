@@ -119,6 +119,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
               {"classes", result.model.classes},
               {"epochs", best.epochs},
               {"total_epochs", result.checkpoint.state.epoch},
+              {"best_epoch", result.checkpoint.best_epoch > 0 ? Json(result.checkpoint.best_epoch) : Json()},
               {"ending", name_of(best.ending)},
               {"gradient_evaluations", best.evaluations},
               {"loss", best.training.loss},

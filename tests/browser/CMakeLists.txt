@@ -1,4 +1,4 @@
-foreach(name microcode_test report_test viewer_test)
+foreach(name export_test microcode_test report_test viewer_test)
   add_test(NAME browser.${name} COMMAND ${DAPSIM_PYTHON} -B -m unittest -v ${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(browser.${name} PROPERTIES

@@ -54,6 +54,14 @@ def start_browser():
     return webdriver.Chrome(service=service_of(driver), options=options)
 
 
+def run_dapsim(folder, *words):
+    """What a command that must succeed prints, run in `folder`."""
+    command = [os.path.abspath(os.environ["DAPSIM_PROGRAM"]), *map(str, words)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 class PageTest(unittest.TestCase):
     """A class shares one `browser`, and each test has an empty `folder`."""
 
@@ -85,11 +93,7 @@ class PageTest(unittest.TestCase):
                 yield event["params"]["url"]
 
     def dapsim(self, *words):
-        """The --json result of a command that must succeed, run in `folder`."""
-        command = [os.path.abspath(os.environ["DAPSIM_PROGRAM"]), *map(str, words), "--json"]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return json.loads(done.stdout)
+        return json.loads(run_dapsim(self.folder, *words, "--json"))
 
     def open(self, name, fragment="", size=LAPTOP):
         """Loads a page from `folder` afresh, in a window of `size`."""

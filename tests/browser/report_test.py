@@ -1,12 +1,14 @@
 """The pages that --report writes."""
 
+import json
 import os
+import re
 import struct
 import subprocess
 import time
 import xml.etree.ElementTree
 
-from harness import LAPTOP, PHONE, PageTest
+from harness import LAPTOP, PHONE, PageTest, run_dapsim
 
 MARKUP = "<img src=x onerror=alert(1)>"
 NET = ["--net", "32:32:10"]
@@ -45,13 +47,19 @@ class ReportTest(PageTest):
     def figure(self, title):
         return self.browser.find_element("xpath", f"//figure[.//h3[contains(., '{title}')]]")
 
-    def marks(self, title, kind):
+    def marks(self, title, kind, role="mark"):
         """The data behind a plot's marks of one kind, each with the `left` and `width` that it has on screen."""
         return self.browser.execute_script("""
-            return [...arguments[0].querySelectorAll(`.role-mark.mark-${arguments[1]} > *`)].map(node => {
+            return [...arguments[0].querySelectorAll(arguments[1])].map(node => {
               const {left, width} = node.getBoundingClientRect();
               return {...node.__data__.datum, left, width};
-            })""", self.figure(title), kind)
+            })""", self.figure(title), f".role-{role}.mark-{kind} > *")
+
+    def crossed(self, title):
+        """What each of a plot's crosses stands for. They must be drawn last, so that nothing hides them."""
+        last = self.figure(title).find_elements("css selector", ".role-mark, .role-cross")[-1]
+        self.assertIn("role-cross", last.get_attribute("class"))
+        return {mark["tip"].split(": ")[0] for mark in self.marks(title, "symbol", "cross") if mark["width"] > 0}
 
     def rows(self, table=0):
         return self.browser.execute_script(
@@ -83,6 +91,56 @@ class ReportTest(PageTest):
         self.assertIn("100–160 M/s", part.text)
         self.assertIn("16 cycles 18 cycles 12% over", part.text)
         self.assertNotIn("calibrated", part.text.lower())
+
+    def test_reproduce_marks_the_methods_that_missed_the_goal(self):
+        (self.folder / "line.csv").write_text("".join(f"{x},{3 * x + 1.5}\n" for x in range(100)))
+        times = [claim for claim in self.report("reproduce", "--data", "line.csv")["claims"] if "reached" in claim]
+        missed = [claim["title"] for claim in times if claim["reached"] < 1]
+        self.assertTrue(0 < len(missed) < len(times))
+        self.assertEqual(self.crossed("Time to train"), {f"{title} (missed the goal), {series}" for title in missed
+                                                         for series in ("unfitted", "calibrated")})
+
+    def test_reproduce_shows_a_claims_range_and_quote_and_needs_no_published_figure(self):
+        run_dapsim(self.folder, "reproduce", "--report", "report.html")
+        page = self.folder / "report.html"
+        before, data, after = re.split(r'(?<=id="data">)(.*)(?=\s*</script>)', page.read_text(), maxsplit=1)
+        data = json.loads(data)
+        data["result"]["claims"][0].update(range=[50, 100], quote=MARKUP, published=None)
+        page.write_text(before + json.dumps(data) + after)
+        self.open("report.html")
+        self.wait_for_plots()
+        [bar] = [bar for bar in self.marks("a forward pass", "rect") if bar.get("from") == 50]
+        self.assertEqual(bar["to"], 100)
+        self.assertGreater(bar["width"], 50)
+        title, published, _, spread, *_ = self.rows()[0]
+        self.assertEqual((title.endswith(MARKUP), published, spread), (True, "", "50.0–100 µs"))
+
+    def test_every_page_holds_all_that_the_terminal_says(self):
+        for words in (["reproduce", "--sensitivity"], ["cost", *NET, "--explain"], [*DIGITS, "--epochs", 1],
+                      ["sweep", *NET, "--batch", "1..8"]):
+            with self.subTest(words):
+                said = run_dapsim(self.folder, *words, "--report", "report.html")
+                self.open("report.html", size=PHONE)
+                self.wait_for_plots()
+                self.assertEqual(self.find("#printed").get_attribute("textContent") +
+                                 "\nThe report is in report.html.\n", said)
+
+    def test_a_warning_comes_first(self):
+        (self.folder / "d.csv").write_text("".join(f"{x},{x + 0.5}\n" for x in range(20)))
+        [warning] = self.report("train", "d.csv", "--output-activation", "sigmoid", "--epochs", 1)["warnings"]
+        self.assertEqual(self.find("main > :first-child").text, f"Warning: {warning}.")
+
+    def test_cost_gives_the_total_and_numbers_layers_that_share_a_name(self):
+        (self.folder / "net.csv").write_text("Layer,M,N,K,\nsame,8,8,8,\nsame,64,64,64,\n")
+        result = self.report("cost", "--topology", "net.csv")
+        self.assertEqual([row[0] for row in self.rows()], ["1. same", "2. same"])
+        self.assertIn("2. same", self.figure("by layer and cause").text)
+        self.assertIn(f"total {result['cycles']:,}", self.find("tfoot").text)
+
+    def test_cost_names_the_number_format_or_the_word_length_that_replaces_it(self):
+        for words, name in [(["--format", "float32"], "float32"), (["--bits", 4], "4-bit words")]:
+            self.report("cost", *NET, *words)
+            self.assertIn(name, self.find("#subject").text)
 
     def test_cost_draws_bars_in_proportion_to_the_cycles(self):
         result = self.report("cost", "--net", "128:64:10", "--pass", "train")
@@ -130,6 +188,36 @@ class ReportTest(PageTest):
             place = (8 << cell["x"], 8 << cell["y"])
             self.assertAlmostEqual(cell["value"], cycles[("scalar", *place)] / cycles[("outer", *place)])
 
+    def test_a_sweeps_menus_and_plots_come_back_from_the_address(self):
+        def shown():
+            self.wait_for_plots()
+            return ([menu.get_attribute("value") for menu in self.find_all("select")],
+                    [caption.text for caption in self.find_all("figcaption")])
+
+        self.report("sweep", *NET, "--batch", "256..2048", "--grid", "8..32", "--kernel", "outer,inner,scalar")
+        opening = shown()
+        for menu, label in [("first axis", "grid"), ("hold batch at", "2,048"), ("map the time of", "scalar")]:
+            self.choose(menu, label)
+        chosen, address = shown(), self.browser.current_url
+        self.assertNotEqual(chosen[1], opening[1])
+        self.browser.get("about:blank")
+        self.browser.back()
+        self.assertEqual(shown(), chosen)
+        self.open("report.html", f"#first+axis={MARKUP}&hold+batch+at=7&%")
+        self.assertEqual((shown(), self.find_all("img")), (opening, []))
+        self.browser.get(address)  # only the fragment changes
+        self.wait_for(lambda: self.browser.execute_script("return document.querySelector('select').value") == "grid")
+        self.assertEqual(shown(), chosen)
+
+    def test_a_sweep_crosses_each_point_that_does_not_fit(self):
+        points = self.report("sweep", "--net", "64..16384:4096", "--grid", "16,64", "--kernel", "outer,auto")["points"]
+        misfits = [point for point in points if not point["fits"]]
+        self.assertTrue(0 < len(misfits) < len(points))
+        self.assertEqual(self.crossed("against inputs"),
+                         {f"{point['kernel']}, inputs {point['inputs']}" for point in misfits if point["grid"] == 16})
+        self.assertEqual(self.crossed("by inputs and grid"),
+                         {f"inputs {point['inputs']}, grid {point['grid']}" for point in misfits})
+
     def test_every_form_of_sweep_has_its_plots_on_a_phone(self):
         for words, figures in [(NET, 1), ([*NET, "--net", "64:10", "--kernel", "all"], 2),
                                ([*NET, "--cost", "shift=0,1,10", "--bits", "12,16"], 3),
@@ -150,6 +238,16 @@ class ReportTest(PageTest):
         self.assertEqual({(cell["y"], cell["x"]): int(cell["text"]) for cell in self.marks("Confusion", "rect")},
                          {(truth, given): count for truth, row in enumerate(result["confusion"])
                           for given, count in enumerate(row) if count > 0})
+
+    def test_train_names_and_marks_the_epoch_whose_weights_it_kept(self):
+        result = self.report(*DIGITS, "--epochs", 300, "--patience", 3, "--learning-rate", 0.05)
+        best = min(result["curves"], key=lambda point: point["validation_loss"])["epoch"]
+        self.assertEqual((result["best_epoch"], result["epochs"]), (best, best + 3))
+        self.assertIn(f"epoch kept\n{best}\n", self.find(".facts").text)
+        [rule] = self.marks("Loss against", "rule")
+        self.assertEqual({point["tip"].split(":")[0] for point in self.marks("Loss against", "symbol")
+                          if point["x"] == rule["x"]}, {f"start 1, epoch {best}"})
+        self.assertIsNone(self.dapsim(*DIGITS, "--epochs", 1)["best_epoch"])
 
     def test_a_long_regression_has_one_thinned_curve_that_keeps_its_ends(self):
         (self.folder / "line.csv").write_text("".join(f"{i},{i * i / 7}\n" for i in range(20)))

@@ -19,8 +19,11 @@ function facts(pairs) {
     ([name, text]) => element("div", {}, element("dt", {}, name), element("dd", {}, text))));
 }
 
-/** A column is [heading, row => text], followed by "words" if it is not of numbers. Empty ones are dropped. */
-function table(rows, columns) {
+/**
+ * A column is [heading, row => text], followed by "words" if it is not of numbers. Empty ones are dropped.
+ * `total` is a row to put at the foot.
+ */
+function table(rows, columns, total) {
   const most = 2000;
   const shown = rows.slice(0, most);
   const filled = columns.filter(([, text]) => shown.some((row, i) => text(row, i)));
@@ -29,13 +32,14 @@ function table(rows, columns) {
   return element("div", {className: "table", tabIndex: 0},
     element("table", {},
       element("thead", {}, line("th", ([heading]) => heading)),
-      element("tbody", {}, shown.map((row, i) => line("td", ([, text]) => text(row, i))))),
+      element("tbody", {}, shown.map((row, i) => line("td", ([, text]) => text(row, i)))),
+      total && element("tfoot", {}, line("td", ([, text]) => text(total)))),
     rows.length > most && note(`These are the first ${grouped(most)} of ${grouped(rows.length)}; --json has all.`));
 }
 
 /** A menu that calls `choose` with the place of the chosen label. */
 function chooser(name, labels, chosen, choose) {
-  const menu = element("select", {name, onchange: () => choose(menu.selectedIndex)},
+  const menu = element("select", {name, autocomplete: "off", onchange: () => choose(menu.selectedIndex)},
     labels.map((label, i) => element("option", {selected: i === chosen}, label)));
   return element("label", {}, name, menu);
 }

@@ -1,33 +1,36 @@
 // A plot with its caption: drawn to the width that it has, and saved at a size that suits a slide.
-/* global Vega, element */
+/* global Vega, element, font, wrapped */
 /* exported figure, drawFigures */
 
 const ink = "#1c2430";
 const quietInk = "#566070";
 const slideWidth = 800;
+const titleSize = 18;
+const captionSize = 12;
 
+/** Vega's limits would cut labels short and print titles through them. */
 const theme = {
-  text: {font: "sans-serif", fontSize: 12, fill: ink},
-  title: {anchor: "start", frame: "bounds", color: ink, fontSize: 18, offset: 12,
-          subtitleColor: quietInk, subtitleFontSize: 12, subtitlePadding: 6},
+  text: {font, fontSize: 12, fill: ink},
+  title: {anchor: "start", frame: "bounds", color: ink, fontSize: titleSize, offset: 12,
+          subtitleColor: quietInk, subtitleFontSize: captionSize, subtitlePadding: 6},
   axis: {labelColor: ink, labelFontSize: 12, labelPadding: 4, titleColor: ink, titleFontSize: 13,
          titleFontWeight: "normal", titlePadding: 8, gridColor: "#e6e9ee",
-         domainColor: quietInk, tickColor: quietInk},
+         domainColor: quietInk, tickColor: quietInk, labelLimit: 0, maxExtent: Number.MAX_SAFE_INTEGER},
   legend: {orient: "top", offset: 10, labelColor: ink, labelFontSize: 13, columnPadding: 16, labelOffset: 7,
-           titleColor: ink, titleFontSize: 13, titleFontWeight: "normal", titleLimit: 0},
+           titleColor: ink, titleFontSize: 13, titleFontWeight: "normal", titleLimit: 0, labelLimit: 0},
 };
 
-function viewOf(plot, width, more = {}) {
-  const spec = {width, padding: 6, autosize: {type: "fit-x", contains: "padding"}, ...plot(width), ...more};
-  return new Vega.View(Vega.parse(spec, theme), {renderer: "none"});
+/** The view has this width, padding included, unless the plot asks for more. */
+function viewOf(plot, width, padding, more = {}) {
+  const spec = {width: width - 2 * padding, padding, autosize: {type: "fit-x"}, ...plot(width - 2 * padding), ...more};
+  return new Vega.View(Vega.parse({...spec, width: Math.round(spec.width)}, theme), {renderer: "none"});
 }
 
-/** Vega does not wrap text. */
-const wrapped = (text, letters) => text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S+`, "g"));
-
 async function save({title, caption, plot}, type) {
-  const view = viewOf(plot, slideWidth, {
-    background: "white", padding: 16, title: {text: wrapped(title, 70), subtitle: wrapped(caption, 120)}});
+  const padding = 16;
+  const room = slideWidth - 3 * padding;  // with a little spare, for a program whose font is wider
+  const view = viewOf(plot, slideWidth, padding, {background: "white", title: {
+    text: wrapped(title, room, titleSize, "bold"), subtitle: wrapped(caption, room, captionSize)}});
   const href = await view.toImageURL(type, type === "png" ? 2 : 1);
   view.finalize();
   const name = title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
@@ -56,7 +59,7 @@ async function drawFigures() {
     if (drawing.width === holder.clientWidth) return null;
     if (drawing.view) drawing.view.finalize();
     drawing.width = holder.clientWidth;
-    drawing.view = viewOf(drawing.plot, drawing.width).renderer("svg").initialize(holder);
+    drawing.view = viewOf(drawing.plot, drawing.width, 6).renderer("svg").initialize(holder);
     return drawing.view.runAsync();
   }));
   document.body.setAttribute("aria-busy", false);

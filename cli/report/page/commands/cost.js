@@ -19,17 +19,17 @@ function runsOf(layers, length) {
 function layerSection(result, subject) {
   const mostBars = 24;
   const dearestShown = 12;
-  const layers = result.by_layer.map(layer => ({...layer, label: layer.layer}));
-  const length = Math.ceil(layers.length / mostBars);
-  const dearest = layers.map((layer, i) => ({...layer, label: `${i + 1}. ${layer.layer}`}))
-    .sort((a, b) => b.cycles - a.cycles).slice(0, dearestShown);
+  const length = Math.ceil(result.by_layer.length / mostBars);
+  const numbered = length > 1 || distinct(result.by_layer.map(({layer}) => layer)).length < result.by_layer.length;
+  const layers = result.by_layer.map((layer, i) => ({...layer, label: (numbered ? `${i + 1}. ` : "") + layer.layer}));
+  const dearest = [...layers].sort((a, b) => b.cycles - a.cycles).slice(0, dearestShown);
   return section("Where the cycles go",
     figure("Cost by layer and cause", length > 1 ? `${subject} Each bar sums ${length} layers, in order.` : subject,
            causeBars(length > 1 ? runsOf(layers, length) : layers)),
     length > 1 && figure(`The ${dearestShown} dearest layers`, subject, causeBars(dearest)),
-    table(layers, [["", (_, i) => length > 1 && grouped(i + 1)], ["layer", layer => layer.layer, "words"],
-                   ["", layer => layer.detail, "words"],
-                   ...causeColumns(result), ["padding", layer => percent(layer.padding_share)]]));
+    table(layers, [["layer", layer => layer.label, "words"], ["", layer => layer.detail, "words"],
+                   ...causeColumns(result), ["padding", layer => percent(layer.padding_share)]],
+          {...result, label: "total"}));
 }
 
 function batchSection(result, name) {

@@ -1,10 +1,10 @@
 // The report of `reproduce`: a section for each group of claims, with history apart from the rest.
-/* global section, note, table, figure, distinct, grouped, rounded, machineText */
+/* global element, section, note, table, figure, distinct, grouped, rounded, machineText */
 /* global colours, dotPlot, heatMap, ratioShades */
 /* exported reproducePage */
 
-const unfittedOf = ({unfitted, sensitivity = {}}) =>
-  ({value: unfitted, low: sensitivity.unfitted_low, high: sensitivity.unfitted_high});
+const unfittedOf = ({unfitted, range, sensitivity = {}}) =>
+  ({value: unfitted, range, low: sensitivity.unfitted_low, high: sensitivity.unfitted_high});
 const calibratedOf = ({modelled, sensitivity = {}}) =>
   ({value: modelled, low: sensitivity.low, high: sensitivity.high});
 
@@ -19,19 +19,25 @@ const claimPlots = [
    axis: {title: "Time a pattern (µs)", log: 10}},
   {prefix: "inner-over-outer-", title: "Published against modelled: inner over outer",
    axis: {title: "Inner's time ÷ outer's (ratio)"}, remark: "The published figure is an “up to”."},
-  {prefix: "time-", title: "Time to train, by each method", axis: {title: "Machine time (s)", log: 10}},
+  {prefix: "time-", title: "Time to train, by each method", axis: {title: "Machine time (s)", log: 10},
+   over: "the seeds"},
 ];
 
-function claimFigure(claims, machine) {
-  const plot = claimPlots.find(({prefix}) => claims.some(claim => claim.id.startsWith(prefix)));
-  if (!plot) return null;
-  const rows = claims.filter(claim => claim.id.startsWith(plot.prefix));
+const missedGoal = claim => "reached" in claim && claim.reached < 1;
+const hasRange = ({range}) => Boolean(range) && range[0] < range[1];
+
+function claimFigure(plot, claims, machine) {
+  const rows = claims.filter(claim => claim.id.startsWith(plot.prefix)).map(
+    claim => missedGoal(claim) ? {...claim, title: `${claim.title} (missed the goal)`, crossed: true} : claim);
+  if (rows.length === 0) return null;
   const fitted = rows.filter(claim => claim.basis === "fitted").map(claim => claim.title);
   const caption = [
     `A model of ${machine}.`,
     fitted.length > 0 ? `Calibration aimed at ${fitted.join(" and ")}.` : "Nothing was fitted to these.",
     plot.remark,
-    rows[0].sensitivity && "A line is the range as each assumed cost moves by a quarter."];
+    rows.some(hasRange) && `A bar is the unfitted figure's range over ${plot.over || "what the sources allow"}.`,
+    rows.some(claim => claim.sensitivity) && "A line is the range as each assumed cost moves by a quarter.",
+    rows.some(missedGoal) && "A cross marks a method that was stopped short of the goal: its time is a lower bound."];
   return figure(plot.title, caption.filter(Boolean).join(" "), dotPlot(rows, claimSeries, plot.axis));
 }
 
@@ -52,31 +58,32 @@ function ratioFigure(grid, machine) {
     text: cell.ratio.toPrecision(2), tip: `layer ${cell.inputs}:${cell.outputs}: ${rounded(cell.ratio)}`}));
   return figure("Inner over outer, by the shape of the layer",
     `One layer's product on ${grouped(grid[0].batch)} patterns, on ${machine}. Above 1, outer is quicker.`,
-    heatMap(cells, {title: "Inputs to the layer (K)", labels: inputs.map(grouped)},
-            {title: "Outputs (M)", labels: outputs.map(grouped), reverse: true},
+    heatMap(cells, {title: "Inputs to the layer (K)", labels: inputs.map(grouped), numeric: true},
+            {title: "Outputs (M)", labels: outputs.map(grouped), numeric: true, reverse: true},
             ratioShades("Inner's time ÷ outer's", cells.map(cell => cell.value))));
 }
 
 /** No fitted number enters a counted claim, so it has one result. Its source may give a range. */
-function countedTable(claims) {
-  const amount = value => (Number.isInteger(value) ? grouped(value) : rounded(value));
-  const published = claim =>
-    ("published_low" in claim ? [claim.published_low, claim.published_high] : [claim.published]).map(amount).join("–");
-  return table(claims, [["", claim => claim.title, "words"],
-                        ["published", claim => `${published(claim)} ${claim.unit}`],
-                        ["counted", claim => `${amount(claim.modelled)} ${claim.unit}`],
-                        ["verdict", claim => claim.verdict, "words"]]);
-}
-
 function claimTable(claims) {
-  if (claims[0].basis === "counted") return countedTable(claims);
-  const column = ({name, of}) => [name, claim => {
+  const counted = claims.every(claim => claim.basis === "counted");
+  const amount = value => (counted && Number.isInteger(value) ? grouped(value) : rounded(value));
+  const quantity = (claim, values) => values.every(Number.isFinite)
+    ? values.map(amount).join("–") + ({x: "×", "%": "%"}[claim.unit] || ` ${claim.unit}`) : "";
+  const result = of => claim => {
     const {value, low, high} = of(claim);
-    const unit = {x: "×", "%": "%"}[claim.unit] || ` ${claim.unit}`;
-    return value === null ? "" : rounded(value) + unit + (low < high ? ` (${rounded(low)}–${rounded(high)})` : "");
-  }];
-  return table(claims, [["", claim => claim.title, "words"], ...claimSeries.map(column),
-                        ["verdict", claim => claim.verdict, "words"]]);
+    return (missedGoal(claim) ? "> " : "") + quantity(claim, [value]) +
+      (low < high ? ` (${rounded(low)}–${rounded(high)})` : "");
+  };
+  const published = claim =>
+    quantity(claim, "published_low" in claim ? [claim.published_low, claim.published_high] : [claim.published]);
+  return table(claims, [
+    ["", claim => [claim.title, claim.quote && element("small", {}, claim.quote)], "words"],
+    ["published", published],
+    [counted ? "counted" : "unfitted", result(counted ? calibratedOf : unfittedOf)],
+    ["range", claim => hasRange(claim) && quantity(claim, claim.range)],
+    ["calibrated", claim => !counted && result(calibratedOf)(claim)],
+    ["verdict", claim => claim.verdict, "words"],
+    ["most sensitive to", ({sensitivity = {}}) => sensitivity.most_sensitive_to, "words"]]);
 }
 
 function reproducePage(result) {
@@ -84,9 +91,10 @@ function reproducePage(result) {
   const parts = distinct(result.claims.map(claim => claim.section)).map(title => {
     const claims = result.claims.filter(claim => claim.section === title);
     const historical = claims[0].basis !== "not historical";
-    const part = section(title, (historical ? claimFigure : scheduleFigure)(claims, machine), claimTable(claims),
-      (result.section_notes[title] || []).map(note),
-      claims[0].id.startsWith("inner-over-outer-") && ratioFigure(result.ratio_grid, machine));
+    const part = section(title,
+      historical ? claimPlots.map(plot => claimFigure(plot, claims, machine)) : scheduleFigure(claims, machine),
+      claimTable(claims), (result.section_notes[title] || []).map(note),
+      claims.some(claim => claim.id.startsWith("inner-over-outer-")) && ratioFigure(result.ratio_grid, machine));
     part.classList.toggle("apart", !historical);
     return part;
   });

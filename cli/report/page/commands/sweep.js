@@ -1,10 +1,11 @@
 // The report of `sweep`: menus choose a slice of it, however many axes vary.
-/* global element, section, table, chooser, grouped, drawFigures, stepLabels, lineSection, mapSection, causeSection */
+/* global element, section, table, chooser, grouped, drawFigures */
+/* global stepLabels, isNumeric, lineSection, mapSection, causeSection */
 /* exported sweepPage */
 
 /** It opens on the axes with most steps, and on the crossover nearest to the middle of the others. */
 function firstSlice(sweep, varying) {
-  const steps = i => typeof sweep.axes[i].values[0] === "number" ? sweep.axes[i].values.length : 0;
+  const steps = i => isNumeric(sweep.axes[i]) ? sweep.axes[i].values.length : 0;
   const [across, down] = [...varying].sort((a, b) => steps(b) - steps(a) || b - a);
   const middle = sweep.axes.map(({name, values}) =>
     name.endsWith("_factor") && values.includes(1) ? values.indexOf(1) : Math.floor((values.length - 1) / 2));
@@ -17,11 +18,9 @@ function firstSlice(sweep, varying) {
   return {across, down, held, under, over: rivals.length > 0 ? rivals[0] : under};
 }
 
-function sliceMenus(sweep, varying, slice, show) {
-  const menu = (name, labels, chosen, set) => chooser(name, labels, chosen, place => {
-    set(place);
-    show(name);
-  });
+/** Each menu has its `labels`, the place of the `chosen` one, and a way to `set` the slice to another. */
+function sliceMenus(sweep, varying, slice) {
+  const menu = (name, labels, chosen, set) => ({name, labels, chosen, set});
   const axisMenu = (name, role, other) =>
     menu(name, varying.map(i => sweep.axes[i].name), varying.indexOf(slice[role]), place => {
       if (slice[other] === varying[place]) slice[other] = slice[role];
@@ -29,11 +28,24 @@ function sliceMenus(sweep, varying, slice, show) {
     });
   const kernelMenu = (name, role) => menu(name, sweep.kernels, slice[role], place => slice[role] = place);
   const mapped = varying.length > 1;
-  return element("div", {className: "controls"},
+  return [
     mapped && [axisMenu("first axis", "across", "down"), axisMenu("second axis", "down", "across")],
     mapped && sweep.kernels.length > 1 && [kernelMenu("map the time of", "over"), kernelMenu("over that of", "under")],
     varying.map(i => menu(`hold ${sweep.axes[i].name} at`, stepLabels(sweep.axes[i]), slice.held[i],
-                          step => slice.held[i] = step)));
+                          step => slice.held[i] = step))].filter(Boolean).flat();
+}
+
+/** The address holds each menu's label. Whatever else it holds is ignored. */
+function addressedSlice(sweep, varying) {
+  const slice = firstSlice(sweep, varying);
+  const choices = new URLSearchParams(location.hash.slice(1));
+  for (const {name, labels, set} of sliceMenus(sweep, varying, slice))
+    if (labels.includes(choices.get(name))) set(labels.indexOf(choices.get(name)));
+  return slice;
+}
+
+function keepInAddress(menus) {
+  history.replaceState(null, "", `#${new URLSearchParams(menus.map(menu => [menu.name, menu.labels[menu.chosen]]))}`);
 }
 
 function crossoverSection(sweep, varying) {
@@ -49,19 +61,27 @@ function crossoverSection(sweep, varying) {
 
 function sweepPage(sweep) {
   const varying = [...sweep.axes.keys()].filter(i => sweep.axes[i].values.length > 1);
-  const slice = firstSlice(sweep, varying);
   const holder = element("div");
-  const fill = () => holder.replaceChildren(...[
-    varying.length > 0 && sliceMenus(sweep, varying, slice, show),
-    varying.length > 0 && lineSection(sweep, slice),
-    varying.length > 1 && mapSection(sweep, slice),
-    causeSection(sweep, slice)].filter(Boolean));
-  function show(changedMenu) {
+  function fill() {
+    const slice = addressedSlice(sweep, varying);
+    const control = ({name, labels, chosen, set}, i) => chooser(name, labels, chosen, place => {
+      set(place);
+      keepInAddress(sliceMenus(sweep, varying, slice));
+      show();
+      holder.querySelectorAll("select")[i].focus();
+    });
+    holder.replaceChildren(...[
+      varying.length > 0 && element("div", {className: "controls"}, sliceMenus(sweep, varying, slice).map(control)),
+      varying.length > 0 && lineSection(sweep, slice),
+      varying.length > 1 && mapSection(sweep, slice),
+      causeSection(sweep, slice)].filter(Boolean));
+  }
+  function show() {
     fill();
-    [...holder.querySelectorAll("select")].find(menu => menu.name === changedMenu).focus();
     drawFigures();
   }
   fill();
+  window.addEventListener("hashchange", show);
   return {
     title: varying.length > 0 ? `A sweep over ${varying.map(i => sweep.axes[i].name).join(", ")}` : "A sweep",
     subject: `The cost of ${sweep.subject}. Kernels: ${sweep.kernels.join(", ")}. ` +

@@ -2,10 +2,12 @@
 // A `slice` has the places of the `across` and `down` axes, the step at which each axis is `held`, and the
 // places of the two kernels whose ratio is mapped, `over` and `under`.
 /* global section, table, figure, rounded, percent, duration, styleAt, kernelStyle */
-/* global timesAlong, heatMap, ratioShades, timeShades, causeBars, causeColumns */
-/* exported stepLabels, lineSection, mapSection, causeSection */
+/* global timesAlong, misfitRemark, heatMap, ratioShades, timeShades, causeBars, causeColumns */
+/* exported stepLabels, isNumeric, lineSection, mapSection, causeSection */
 
 const stepLabels = axis => axis.values.map(value => value.toLocaleString("en", {maximumSignificantDigits: 12}));
+
+const isNumeric = axis => typeof axis.values[0] === "number";
 
 function axisTitle({name}) {
   const titles = {machine: "Machine", net: "Network", grid: "Side of the grid (PEs)", bits: "Word length (bits)",
@@ -39,7 +41,7 @@ function sweepLines(sweep, slice) {
 
 function lineSection(sweep, slice) {
   const axis = sweep.axes[slice.across];
-  const ordered = typeof axis.values[0] === "number";
+  const ordered = isNumeric(axis);
   const series = sweepLines(sweep, slice).map(line => ({...line, prices: axis.values.map((value, step) => {
     const price = pointAt(sweep, slice, line.kernel, {...line.moved, [slice.across]: step});
     return {...price, x: ordered ? value : step, matrix_vector: price.batch === 1};
@@ -63,24 +65,28 @@ function mapSection(sweep, slice) {
   const [over, under] = [sweep.kernels[slice.over], sweep.kernels[slice.under]];
   const isRatio = over !== under;
   const cells = down.values.flatMap((yValue, y) => across.values.map((xValue, x) => {
-    const time = kernel => pointAt(sweep, slice, kernel, {[slice.across]: x, [slice.down]: y}).us_per_pattern;
-    const value = time(slice.over) / (isRatio ? time(slice.under) : 1);
+    const [above, below] = [slice.over, slice.under].map(
+      kernel => pointAt(sweep, slice, kernel, {[slice.across]: x, [slice.down]: y}));
+    const value = above.us_per_pattern / (isRatio ? below.us_per_pattern : 1);
     return {x, y, value, text: isRatio && value < 10 ? value.toPrecision(2) : rounded(value),
+            crossed: !above.fits || !below.fits,
             tip: `${across.name} ${xValue}, ${down.name} ${yValue}: ${rounded(value)}`};
   }));
   const values = cells.map(cell => cell.value).filter(value => value > 0 && value < Infinity);
+  const labelled = axis => ({title: axisTitle(axis), labels: stepLabels(axis), numeric: isNumeric(axis)});
   return section("Over two axes", figure(
     `${isRatio ? `Time of ${over} over ${under}` : `Time a pattern of ${over}`}, by ${across.name} and ${down.name}`,
-    sliceCaption(sweep, slice, slice.across, slice.down) + (isRatio ? ` Above 1, ${under} is quicker.` : ""),
-    heatMap(cells, {title: axisTitle(across), labels: stepLabels(across)},
-            {title: axisTitle(down), labels: stepLabels(down), reverse: true},
+    sliceCaption(sweep, slice, slice.across, slice.down) + (isRatio ? ` Above 1, ${under} is quicker.` : "") +
+      (cells.some(cell => cell.crossed) ? ` ${misfitRemark}` : ""),
+    heatMap(cells, labelled(across), {...labelled(down), reverse: true},
             isRatio ? ratioShades(`${over} ÷ ${under} (ratio)`, values) : timeShades("Time a pattern (µs)", values))));
 }
 
 function causeSection(sweep, slice) {
   const rows = sweep.kernels.map((label, kernel) => ({label, ...pointAt(sweep, slice, kernel)}));
   return section("At one point",
-    figure("Cost by kernel and cause", sliceCaption(sweep, slice), causeBars(rows)),
+    figure("Cost by kernel and cause", sliceCaption(sweep, slice),
+           causeBars(rows.map(row => row.fits ? row : {...row, label: `${row.label} (does not fit)`}))),
     table(rows, [["kernel", row => row.label, "words"], ["a pattern", row => duration(row.us_per_pattern / 1e6)],
                  ...causeColumns(rows[0]), ["utilisation", row => percent(row.utilisation)],
                  ["memory", row => row.fits ? "" : "does not fit", "words"]]));

@@ -10,6 +10,8 @@ function curveFigure(result, subject, measure, axis, factor) {
   const curve = (start, key) => result.curves.filter(point => point.start === start && Number.isFinite(point[key]))
     .map(point => ({x: point.machine_seconds / unit.size, y: factor * point[key],
                     tip: `start ${start}, epoch ${point.epoch}: ${rounded(factor * point[key])}`}));
+  const rules = result.curves.filter(point => point.start === kept && point.epoch === result.best_epoch).map(
+    point => ({x: point.machine_seconds / unit.size, text: `epoch ${grouped(point.epoch)}, kept`}));
   const validation = `validation_${measure}`;
   const others = distinct(result.curves.map(point => point.start)).filter(start => start !== kept);
   const series = [
@@ -19,8 +21,9 @@ function curveFigure(result, subject, measure, axis, factor) {
     {name: "validation", colour: colours.red, shape: "square", points: curve(kept, validation)},
   ].filter(one => one.points.length > 0);
   return series.length > 0 && figure(`${measure === "loss" ? "Loss" : "Accuracy"} against machine time`,
-    subject + (others.length > 0 ? ` Start ${kept} was kept; each start has its own clock.` : ""),
-    linePlot(series, {title: `Machine time (${unit.name})`, zero: true}, axis));
+    subject + (others.length > 0 ? ` Start ${kept} was kept; each start has its own clock.` : "") +
+      (result.best_epoch ? ` The weights are those of epoch ${grouped(result.best_epoch)}.` : ""),
+    linePlot(series, {title: `Machine time (${unit.name})`, zero: true}, axis, rules));
 }
 
 function curveSection(result, subject) {
@@ -63,6 +66,7 @@ function trainPage(result) {
     subject,
     parts: [
       facts([["epochs", grouped(result.epochs) + (result.ending === "epochs" ? "" : ` (${result.ending})`)],
+             fact("epoch kept", result.best_epoch, grouped),
              fact("training loss", result.loss, rounded), accuracy("training", result.train_accuracy),
              accuracy("validation", result.validation_accuracy), accuracy("test", result.test_accuracy),
              fact("test RMS error", result.test_rmse, rounded), ["machine time", duration(result.machine_seconds)]]),

@@ -1,5 +1,5 @@
 // Stacked bars: the cycles of each row, split by cause.
-/* global colours, numberAxis, labelAxis, legendOf, mark, at, extent, grouped, percent */
+/* global colours, numberAxis, labelsDown, legendOf, mark, at, extent, grouped, percent */
 /* exported causeBars, causeColumns */
 
 /** A row is {label, cycles, by_cause}. */
@@ -20,11 +20,11 @@ function causeBars(rows) {
   }).filter(piece => piece.to > piece.from);
 
   return width => {
-    const x = numberAxis("x", [most / unit], width, {title: `Machine time (${words}cycles)`});
-    const y = labelAxis("y", rows.map(row => row.label), width);
-    const key = legendOf(causes.map((name, i) => ({name, colour: fills[i], shape: "square"})), width);
+    const y = labelsDown({labels: rows.map(row => row.label)}, width, rows.length * (rows.length > 10 ? 22 : 38));
+    const x = numberAxis("x", [most / unit], width - y.breadth, {title: `Machine time (${words}cycles)`});
+    const key = legendOf(causes.map((name, i) => ({name, colour: fills[i], shape: "square"})), width - y.breadth);
     return {
-      height: rows.length * (rows.length > 10 ? 22 : 38),
+      height: y.length,
       data: [{name: "pieces", values: pieces}],
       scales: [x.scale, ...y.scales, ...key.scales],
       axes: [x.axis, y.axis],

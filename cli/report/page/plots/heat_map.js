@@ -1,5 +1,5 @@
 // A heat map, with each cell's value written in it where there is room.
-/* global labelAxis, mark, at, extent, isNarrow, logTicks */
+/* global labelsDown, labelsAcross, widest, mark, crosses, at, extent, isNarrow, logTicks */
 /* exported heatMap, ratioShades, timeShades, shareShades */
 
 // A set of shades places a value on a linear `domain`, with `level`, and its `label` expression undoes that.
@@ -30,37 +30,39 @@ function shareShades(title) {
           isDark: level => level > 0.62};
 }
 
-/** A cell is {x, y, value, text, tip}, where x and y are places among each axis's `labels`. */
+/** A cell is {x, y, value, text, tip, crossed}, where x and y are places among each axis's `labels`. */
 function heatMap(cells, across, down, shades) {
   const values = cells.map(cell => ({...cell, level: shades.level(cell.value)}))
     .filter(cell => Number.isFinite(cell.level)).map(cell => ({...cell, dark: shades.isDark(cell.level)}));
-  const [, longest] = extent(cells.map(cell => cell.text.length));
-  const [, longestLabel] = extent(across.labels.map(label => label.length));
+  const [smallestFont, usualFont, margin] = [9, 13, 4];
+  const widthForEachPoint = widest([...new Set(cells.map(cell => cell.text))], usualFont) / usualFont;
 
   return width => {
-    const x = labelAxis("x", across.labels, width, across);
-    const y = labelAxis("y", down.labels, width, down);
-    const cellWidth = (width - 80) / across.labels.length;
-    const height = Math.min(down.labels.length * (isNarrow(width) ? 28 : 34), 560);
-    const fontSize = Math.min(13, cellWidth / (0.62 * longest), 0.8 * height / down.labels.length);
-    const isCoarse = cellWidth > 12 && height / down.labels.length > 12;
-    const upright = 7 * longestLabel > cellWidth ? {labelAngle: -90, labelAlign: "right", labelBaseline: "middle"} : {};
+    const y = labelsDown(down, width, Math.min(down.labels.length * (isNarrow(width) ? 28 : 34), 560));
+    const x = labelsAcross(across, width - y.breadth, Math.ceil(smallestFont * widthForEachPoint) + margin);
+    const [cellWidth, cellHeight] = [x.length / across.labels.length, y.length / down.labels.length];
+    const fontSize = Math.floor(Math.min(usualFont, (cellWidth - margin) / widthForEachPoint, 0.8 * cellHeight));
+    const hasText = fontSize >= smallestFont;
+    const isCoarse = cellWidth > 12 && cellHeight > 12;
+    const centre = {x: at("x", "x", {band: 0.5}), y: at("y", "y", {band: 0.5})};
+    const corner = {x: at("x", "x", {band: 1, offset: -6}), y: at("y", "y", {offset: 6})};
     return {
-      height,
-      data: [{name: "cells", values}],
+      width: x.length + y.breadth,
+      height: y.length,
+      data: [{name: "cells", values}, {name: "crossed", values: cells.filter(cell => cell.crossed)}],
       scales: [...x.scales, ...y.scales,
                {name: "shade", type: "linear", domain: shades.domain, range: shades.range, zero: false}],
-      axes: [{...x.axis, ...upright}, y.axis],
+      axes: [x.axis, y.axis],
       legends: [{fill: "shade", direction: "horizontal", title: shades.title, values: shades.ticks,
-                 gradientLength: Math.min(300, width * 0.6), gradientThickness: 10,
+                 gradientLength: Math.min(300, x.length - 20), gradientThickness: 10,
                  encode: {labels: {update: {text: {signal: shades.label}}}}}],
       marks: [
         // Fine cells are outlined in their own colour, which hides the seams between them.
         mark("rect", "cells", {x: at("x"), y: at("y"), width: {scale: "x", band: 1}, height: {scale: "y", band: 1},
                                fill: at("shade", "level"), stroke: isCoarse ? "white" : at("shade", "level")}),
-        fontSize >= 8 && mark("text", "cells", {
-          x: at("x", "x", {band: 0.5}), y: at("y", "y", {band: 0.5}), text: {field: "text"}, fontSize,
-          fill: {signal: "datum.dark ? 'white' : 'black'"}, align: "center", baseline: "middle"}),
+        hasText && mark("text", "cells", {...centre, text: {field: "text"}, fontSize, align: "center",
+                                          fill: {signal: "datum.dark ? 'white' : 'black'"}, baseline: "middle"}),
+        ...crosses("crossed", hasText ? corner : centre, Math.min(6, cellWidth / 2, cellHeight / 2) ** 2),
       ].filter(Boolean),
     };
   };

@@ -1,9 +1,9 @@
 // Lines through points, with upright rules to mark places along the x axis.
-/* global numberAxis, labelAxis, legendOf, mark, at, isNarrow, colours */
+/* global numberAxis, numbersBreadth, labelsAcross, legendOf, mark, crosses, at, isNarrow, colours */
 /* exported linePlot */
 
 /**
- * A series is a style with `points`, each {x, y, tip, hollow}; a `faint` one is drawn thin. If `across` has
+ * A series is a style with `points`, each {x, y, tip, crossed}; a `faint` one is drawn thin. If `across` has
  * `labels`, x is a place among them and the points are not joined. A rule is {x, text}.
  */
 function linePlot(series, across, up, rules = []) {
@@ -12,15 +12,18 @@ function linePlot(series, across, up, rules = []) {
   const mostRulesNamed = 4;
 
   return width => {
-    const x = across.labels ? labelAxis("x", across.labels, width, across)
+    const room = width - numbersBreadth;
+    const x = across.labels ? labelsAcross(across, room)
       : numberAxis("x", points.map(point => point.x), width, {zero: false, ...across});
     const y = numberAxis("y", points.map(point => point.y), width, up);
-    const key = legendOf(series, width);
+    const key = legendOf(series, room);
     const place = {x: at("x", "x", across.labels && {band: 0.5}), y: at("y")};
     const colour = at("colour", "series");
     return {
+      width: (x.length || room) + numbersBreadth,
       height: isNarrow(width) ? 260 : 340,
-      data: [{name: "points", values: points}, {name: "rules", values: rules}],
+      data: [{name: "points", values: points}, {name: "rules", values: rules},
+             {name: "crossed", values: points.filter(point => point.crossed)}],
       scales: [...(x.scales || [x.scale]), y.scale, ...key.scales],
       axes: [x.axis, y.axis],
       legends: [key.legend],
@@ -35,10 +38,11 @@ function linePlot(series, across, up, rules = []) {
         // Crowded points are not shown, but still answer the pointer.
         mark("symbol", "points", {
           ...place, shape: at("shape", "series"), size: {signal: "datum.crowded ? 24 : 50"}, stroke: colour,
-          fill: {signal: "datum.hollow ? 'white' : scale('colour', datum.series)"}, strokeWidth: 1.5,
-          opacity: {signal: `${Boolean(across.labels)} || datum.hollow || !datum.crowded ? 1 : 0`}}),
+          fill: colour, strokeWidth: 1.5, opacity: {signal: `${Boolean(across.labels)} || !datum.crowded ? 1 : 0`}}),
         rules.length <= mostRulesNamed && mark("text", "rules", {
-          x: at("x", "x", {offset: -4}), y: 2, text: {field: "text"}, angle: -90, align: "right"}),
+          x: {signal: "scale('x', datum.x) + (scale('x', datum.x) < 20 ? 13 : -4)"}, y: 2, text: {field: "text"},
+          angle: -90, align: "right"}),
+        ...crosses("crossed", place),
       ].filter(Boolean),
     };
   };

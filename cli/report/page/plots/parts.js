@@ -1,6 +1,5 @@
-// What the plots share: colours, scales, axes and legends, as pieces of Vega specifications.
-// Names from files go in only as data, never into an expression.
-/* exported colours, styleAt, kernelStyle, isNarrow, extent, numberAxis, labelAxis, legendOf, mark, at, logTicks */
+// What the plots share: colours, axes of numbers and marks, as pieces of Vega specifications.
+/* exported colours, styleAt, kernelStyle, isNarrow, extent, numberAxis, mark, at, logTicks, crosses */
 
 /** Okabe and Ito's palette, which colour-blind readers can tell apart. */
 const colours = {blue: "#0072b2", orange: "#e69f00", green: "#009e73", red: "#d55e00", pink: "#cc79a7",
@@ -56,37 +55,6 @@ function numberAxis(name, values, width, {title, log, zero = true, spare = 0}) {
   };
 }
 
-/** The scales and axis for a row of labels. Data refer to them by place, since two may be the same. */
-function labelAxis(name, labels, width, {title, reverse = false} = {}) {
-  const places = labels.map((_, i) => i);
-  const every = Math.ceil(labels.length / (name === "x" ? width / 22 : 32));
-  return {
-    scales: [{name, type: "band", domain: places, range: name === "x" ? "width" : "height", reverse},
-             {name: `${name}Label`, type: "ordinal", domain: places, range: labels}],
-    axis: {scale: name, orient: name === "x" ? "bottom" : "left", title, ticks: false, domain: false,
-           values: places.filter(i => i % every === 0), labelLimit: width * 0.3, labelPadding: 6,
-           labelOverlap: true, labelSeparation: 2,
-           encode: {labels: {update: {text: {scale: `${name}Label`, field: "value"}}}}},
-  };
-}
-
-/** The scales "colour", "shape" and "dash" over the places of some series, and the legend of the named ones. */
-function legendOf(series, width) {
-  const domain = series.map((_, i) => i);
-  const scale = (name, usual) => ({name, type: "ordinal", domain, range: series.map(one => one[name] || usual)});
-  const values = domain.filter(i => series[i].name);
-  const longest = Math.max(...values.map(i => series[i].name.length));
-  return {
-    scales: [scale("colour"), scale("shape", "stroke"), scale("dash", [1, 0]), scale("name", "")],
-    legend: {
-      fill: "colour", stroke: "colour", shape: "shape", strokeDash: "dash", values, symbolStrokeWidth: 2,
-      direction: "horizontal", columns: Math.max(1, Math.floor(width * 0.75 / (7 * longest + 30))),
-      encode: {labels: {update: {text: {scale: "name", field: "value"}}},
-               symbols: {update: {size: {signal: "scale('shape', datum.value) == 'stroke' ? 400 : 80"}}}},
-    },
-  };
-}
-
 /** A channel that is not an object is a constant. */
 function mark(type, data, channels) {
   const update = Object.fromEntries(Object.entries(channels).map(
@@ -95,3 +63,13 @@ function mark(type, data, channels) {
 }
 
 const at = (scale, field = scale, more = {}) => ({scale, field, ...more});
+
+/**
+ * A cross on each datum, to say that it is not like the rest.
+ * These marks go last, and have a white edge to show on any colour.
+ */
+function crosses(data, place, size = 90) {
+  return [["white", 4], ["black", 1.6]].map(([stroke, strokeWidth]) => ({
+    ...mark("symbol", data, {...place, shape: "M-1,-1L1,1M-1,1L1,-1", size, stroke, strokeWidth}),
+    role: "cross"}));
+}
