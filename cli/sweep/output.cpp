@@ -50,6 +50,7 @@ bool varies(const Sweep& sweep, Index axis) { return sweep.axes[axis].values.siz
 
 Json as_json(const Sweep& sweep) {
   Json json{{"subject", sweep.subject},
+            {"format", name_of(sweep.format)},
             {"axes", Json::array()},
             {"kernels", Json::array()},
             {"points", Json::array()},

@@ -39,7 +39,7 @@ Point point_from(const Price& price, const Machine& machine, Index patterns) {
 }
 
 void price_case(const Arguments& arguments, Sweep& sweep, Index index) {
-  Case chosen{{}, {.format = arguments.choice<Format>("format").value_or(Format::real24), .threads = 1}, {}};
+  Case chosen{{}, {.format = sweep.format, .threads = 1}, {}};
   for (Index axis = 0; axis < sweep.axes.size(); ++axis)
     sweep.axes[axis].set(chosen, sweep.axes[axis].values[sweep.step_along(axis, index)]);
   const std::optional<Network> network =
@@ -101,7 +101,7 @@ std::vector<Crossover> Sweep::crossovers() const {
 Sweep run_sweep(const Arguments& arguments) {
   const bool training = arguments.choice<PassKind>("pass") == PassKind::train;
   Sweep sweep{training ? "a step of backprop" : "a forward pass", read_axes(arguments),
-              read_kernels(arguments)};
+              read_kernels(arguments), arguments.choice<Format>("format").value_or(Format::real24)};
   if (arguments.has("shape")) sweep.subject = "a product of m by k and k by n";
   Index points = sweep.kernels.size();
   for (const Axis& axis : sweep.axes) {

@@ -48,6 +48,7 @@ struct Sweep {
   std::string subject;
   std::vector<Axis> axes;  ///< the last varies fastest
   std::vector<Kernel> kernels;
+  Format format;
   std::vector<Point> points{};  ///< for each case, a point for each kernel
 
   Index cases() const { return stride(0) * axes[0].values.size(); }

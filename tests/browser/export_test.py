@@ -1,6 +1,7 @@
 """Every kind of plot, saved with long names as SVG and PNG, in Chromium and in Firefox."""
 
 import itertools
+import json
 import pathlib
 import tempfile
 import unittest
@@ -31,10 +32,11 @@ def setUpModule():
     folder = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(folder.cleanup)
     Exports.folder = pathlib.Path(folder.name)
-    (Exports.folder / "signs.csv").write_text("".join(f"{i % 43},{i % 43 % 7},{CLASSES[i % 43]}\n" for i in range(5160)))
+    (Exports.folder / "signs.csv").write_text(
+        "".join(f"{i % 43},{i % 43 % 7},{CLASSES[i % 43]}\n" for i in range(5160)))
     (Exports.folder / "line.csv").write_text("".join(f"{x},{3 * x + 1.5}\n" for x in range(100)))
-    for name, words in PAGES.items():
-        run_dapsim(Exports.folder, *words, "--report", f"{name}.html")
+    Exports.results = {name: json.loads(run_dapsim(Exports.folder, *words, "--report", f"{name}.html", "--json"))
+                       for name, words in PAGES.items()}
 
 
 def unspaced(text):
@@ -69,7 +71,7 @@ class Exports:
 
     def test_the_marks_have_width_and_spread_over_the_image(self):
         def check(figure):
-            marks = figure["svg"]["rects"] + figure["svg"]["symbols"]
+            marks = figure["svg"]["rects"] + figure["svg"]["symbols"] + figure["svg"]["crosses"]
             self.assertGreater(min(box["width"] for box in marks), 0)
             spread = max(box["left"] + box["width"] for box in marks) - min(box["left"] for box in marks)
             self.assertGreater(spread, 300)
@@ -113,6 +115,14 @@ class Exports:
                                    (("nets-by-batch", "Time a pattern against batch"), "legend-label", "net"),
                                    (("nets-by-batch", "Time a pattern of outer, by batch and net"), "axis-label", "")]:
             self.assertLessEqual({prefix + net for net in NETS}, set(texts(self.figures[name], role)), name)
+
+    def test_the_methods_that_missed_the_goal_are_named_so_and_crossed(self):
+        times = [claim for claim in self.results["claims"]["claims"] if "reached" in claim]
+        missed = [unspaced(claim["title"] + "(missed the goal)") for claim in times if not claim["reached"]]
+        self.assertTrue(0 < len(missed) < len(times))
+        figure = self.figures["claims", "Time to train, by each method"]
+        self.assertEqual([label for label in texts(figure, "axis-label") if "missed" in label], missed)
+        self.assertEqual(len(figure["svg"]["crosses"]), 2 * len(missed))  # unfitted and calibrated
 
 
 class InChromium(Exports, unittest.TestCase):

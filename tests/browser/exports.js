@@ -23,7 +23,8 @@ async function measureSvg(address) {
               role: node.parentNode.getAttribute("class").match(/role-(\S+)/)[1]};
     });
   const measures = {width: frame.width, height: frame.height, texts: boxes("text").filter(box => box.text),
-                    rects: boxes(".mark-rect.role-mark > *"), symbols: boxes(".mark-symbol.role-mark > *")};
+                    rects: boxes(".mark-rect.role-mark > *"), symbols: boxes(".mark-symbol.role-mark > *"),
+                    crosses: boxes(".role-cross + .role-cross > *")};
   holder.remove();
   return measures;
 }

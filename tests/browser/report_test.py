@@ -92,28 +92,21 @@ class ReportTest(PageTest):
         self.assertIn("16 cycles 18 cycles 12% over", part.text)
         self.assertNotIn("calibrated", part.text.lower())
 
-    def test_reproduce_marks_the_methods_that_missed_the_goal(self):
-        (self.folder / "line.csv").write_text("".join(f"{x},{3 * x + 1.5}\n" for x in range(100)))
-        times = [claim for claim in self.report("reproduce", "--data", "line.csv")["claims"] if "reached" in claim]
-        missed = [claim["title"] for claim in times if claim["reached"] < 1]
-        self.assertTrue(0 < len(missed) < len(times))
-        self.assertEqual(self.crossed("Time to train"), {f"{title} (missed the goal), {series}" for title in missed
-                                                         for series in ("unfitted", "calibrated")})
-
     def test_reproduce_shows_a_claims_range_and_quote_and_needs_no_published_figure(self):
         run_dapsim(self.folder, "reproduce", "--report", "report.html")
         page = self.folder / "report.html"
         before, data, after = re.split(r'(?<=id="data">)(.*)(?=\s*</script>)', page.read_text(), maxsplit=1)
         data = json.loads(data)
-        data["result"]["claims"][0].update(range=[50, 100], quote=MARKUP, published=None)
+        data["result"]["claims"][0].update(range=[50, 100], quote=MARKUP, source="a post", published=None)
         page.write_text(before + json.dumps(data) + after)
         self.open("report.html")
         self.wait_for_plots()
         [bar] = [bar for bar in self.marks("a forward pass", "rect") if bar.get("from") == 50]
         self.assertEqual(bar["to"], 100)
         self.assertGreater(bar["width"], 50)
-        title, published, _, spread, *_ = self.rows()[0]
-        self.assertEqual((title.endswith(MARKUP), published, spread), (True, "", "50.0–100 µs"))
+        _, published, _, spread, _, verdict = self.rows()[0]
+        self.assertEqual((published, spread, verdict[-3:]), ("", "50.0–100 µs", "[1]"))
+        self.assertEqual(self.find(".note").text, f"[1] “{MARKUP}” (a post)")
 
     def test_every_page_holds_all_that_the_terminal_says(self):
         for words in (["reproduce", "--sensitivity"], ["cost", *NET, "--explain"], [*DIGITS, "--epochs", 1],
@@ -136,11 +129,6 @@ class ReportTest(PageTest):
         self.assertEqual([row[0] for row in self.rows()], ["1. same", "2. same"])
         self.assertIn("2. same", self.figure("by layer and cause").text)
         self.assertIn(f"total {result['cycles']:,}", self.find("tfoot").text)
-
-    def test_cost_names_the_number_format_or_the_word_length_that_replaces_it(self):
-        for words, name in [(["--format", "float32"], "float32"), (["--bits", 4], "4-bit words")]:
-            self.report("cost", *NET, *words)
-            self.assertIn(name, self.find("#subject").text)
 
     def test_cost_draws_bars_in_proportion_to_the_cycles(self):
         result = self.report("cost", "--net", "128:64:10", "--pass", "train")
@@ -217,6 +205,10 @@ class ReportTest(PageTest):
                          {f"{point['kernel']}, inputs {point['inputs']}" for point in misfits if point["grid"] == 16})
         self.assertEqual(self.crossed("by inputs and grid"),
                          {f"inputs {point['inputs']}, grid {point['grid']}" for point in misfits})
+
+    def test_a_sweeps_captions_name_the_number_format(self):
+        self.report("sweep", *NET, "--format", "float32")
+        self.assertIn("in float32", self.find("figcaption").text)
 
     def test_every_form_of_sweep_has_its_plots_on_a_phone(self):
         for words, figures in [(NET, 1), ([*NET, "--net", "64:10", "--kernel", "all"], 2),

@@ -24,7 +24,7 @@ function duration(seconds) {
 }
 
 function machineText({machine, grid, format, bits}) {
-  const usual = !bits || bits === Number(format.match(/\d+/));
+  const usual = !bits || format.endsWith(String(bits));
   return `${machine} (${grid}×${grid}), ${usual ? format : `${bits}-bit words`}`;
 }
 

@@ -1,5 +1,5 @@
 // The report of `reproduce`: a section for each group of claims, with history apart from the rest.
-/* global element, section, note, table, figure, distinct, grouped, rounded, machineText */
+/* global section, note, table, figure, distinct, grouped, rounded, machineText */
 /* global colours, dotPlot, heatMap, ratioShades */
 /* exported reproducePage */
 
@@ -34,9 +34,10 @@ function claimFigure(plot, claims, machine) {
   const caption = [
     `A model of ${machine}.`,
     fitted.length > 0 ? `Calibration aimed at ${fitted.join(" and ")}.` : "Nothing was fitted to these.",
-    plot.remark,
-    rows.some(hasRange) && `A bar is the unfitted figure's range over ${plot.over || "what the sources allow"}.`,
-    rows.some(claim => claim.sensitivity) && "A line is the range as each assumed cost moves by a quarter.",
+    rows.some(claim => claim.published) && plot.remark,
+    rows.some(hasRange) &&
+      `A bar is the unfitted figure's range over ${plot.over || "what the sources allow"}.`,
+    rows.some(claim => claim.sensitivity) && "A line is the range as each uncertain cost moves in turn.",
     rows.some(missedGoal) && "A cross marks a method that was stopped short of the goal: its time is a lower bound."];
   return figure(plot.title, caption.filter(Boolean).join(" "), dotPlot(rows, claimSeries, plot.axis));
 }
@@ -63,6 +64,8 @@ function ratioFigure(grid, machine) {
             ratioShades("Inner's time ÷ outer's", cells.map(cell => cell.value))));
 }
 
+const citation = ({quote, source}) => quote && `“${quote}”${source ? ` (${source})` : ""}`;
+
 /** No fitted number enters a counted claim, so it has one result. Its source may give a range. */
 function claimTable(claims) {
   const counted = claims.every(claim => claim.basis === "counted");
@@ -76,14 +79,17 @@ function claimTable(claims) {
   };
   const published = claim =>
     quantity(claim, "published_low" in claim ? [claim.published_low, claim.published_high] : [claim.published]);
-  return table(claims, [
-    ["", claim => [claim.title, claim.quote && element("small", {}, claim.quote)], "words"],
+  const cited = distinct(claims.map(citation)).filter(Boolean);
+  const footnote = text => `[${cited.indexOf(text) + 1}]`;
+  const columns = [
+    ["", claim => claim.title, "words"],
     ["published", published],
     [counted ? "counted" : "unfitted", result(counted ? calibratedOf : unfittedOf)],
     ["range", claim => hasRange(claim) && quantity(claim, claim.range)],
     ["calibrated", claim => !counted && result(calibratedOf)(claim)],
-    ["verdict", claim => claim.verdict, "words"],
-    ["most sensitive to", ({sensitivity = {}}) => sensitivity.most_sensitive_to, "words"]]);
+    ["verdict", claim => claim.verdict + (claim.quote ? ` ${footnote(citation(claim))}` : ""), "words"],
+    ["most sensitive to", ({sensitivity = {}}) => sensitivity.most_sensitive_to, "words"]];
+  return [table(claims, columns), ...cited.map(text => note(`${footnote(text)} ${text}`))];
 }
 
 function reproducePage(result) {

@@ -24,7 +24,8 @@ function pointAt(sweep, slice, kernel, moved = {}) {
 
 function sliceCaption(sweep, slice, ...free) {
   const held = sweep.axes.flatMap((axis, i) => free.includes(i) ? [] : `${axis.name} ${axis.values[slice.held[i]]}`);
-  return `For ${sweep.subject}; ${held.join(", ")}.`;
+  const format = sweep.axes.some(axis => axis.name === "bits") ? "" : `, in ${sweep.format}`;
+  return `For ${sweep.subject}${format}; ${held.join(", ")}.`;
 }
 
 /** A line for each kernel; or, if there is only one, for a few values of the second axis. */

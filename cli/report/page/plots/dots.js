@@ -44,9 +44,10 @@ function dotPlot(rows, allSeries, axis) {
         mark("rect", "ranges", {x: at("x", "from"), x2: at("x", "to"), yc: level, height: 12, fill: colour,
                                 opacity: 0.4}),
         mark("rule", "dots", {x: at("x", "low"), x2: at("x", "high"), y: level, stroke: colour, strokeWidth: 2}),
-        mark("symbol", "dots", {x: at("x", "value"), y: level, fill: colour, shape: at("shape", "series"), size: 110}),
+        mark("symbol", "dots", {x: at("x", "value"), y: level, fill: colour, shape: at("shape", "series"), size: 110,
+                                opacity: {signal: "datum.crossed ? 0 : 1"}}),
         mark("text", "dots", {x: at("x", "most", {offset: 9}), y: level, text: {field: "text"}, baseline: "middle"}),
-        ...crosses("crossed", {x: at("x", "value"), y: level}),
+        ...crosses("crossed", {x: at("x", "value"), y: level}, colour),
       ],
     };
   };

@@ -35,13 +35,13 @@ function heatMap(cells, across, down, shades) {
   const values = cells.map(cell => ({...cell, level: shades.level(cell.value)}))
     .filter(cell => Number.isFinite(cell.level)).map(cell => ({...cell, dark: shades.isDark(cell.level)}));
   const [smallestFont, usualFont, margin] = [9, 13, 4];
-  const widthForEachPoint = widest([...new Set(cells.map(cell => cell.text))], usualFont) / usualFont;
+  const emsWide = widest([...new Set(cells.map(cell => cell.text))], usualFont) / usualFont;
 
   return width => {
     const y = labelsDown(down, width, Math.min(down.labels.length * (isNarrow(width) ? 28 : 34), 560));
-    const x = labelsAcross(across, width - y.breadth, Math.ceil(smallestFont * widthForEachPoint) + margin);
+    const x = labelsAcross(across, width - y.breadth, Math.ceil(smallestFont * emsWide) + margin);
     const [cellWidth, cellHeight] = [x.length / across.labels.length, y.length / down.labels.length];
-    const fontSize = Math.floor(Math.min(usualFont, (cellWidth - margin) / widthForEachPoint, 0.8 * cellHeight));
+    const fontSize = Math.floor(Math.min(usualFont, (cellWidth - margin) / emsWide, 0.8 * cellHeight));
     const hasText = fontSize >= smallestFont;
     const isCoarse = cellWidth > 12 && cellHeight > 12;
     const centre = {x: at("x", "x", {band: 0.5}), y: at("y", "y", {band: 0.5})};
@@ -52,7 +52,7 @@ function heatMap(cells, across, down, shades) {
       data: [{name: "cells", values}, {name: "crossed", values: cells.filter(cell => cell.crossed)}],
       scales: [...x.scales, ...y.scales,
                {name: "shade", type: "linear", domain: shades.domain, range: shades.range, zero: false}],
-      axes: [x.axis, y.axis],
+      axes: [x.axis, y.axis].map(axis => ({...axis, grid: true})),  // to lead the eye across empty cells
       legends: [{fill: "shade", direction: "horizontal", title: shades.title, values: shades.ticks,
                  gradientLength: Math.min(300, x.length - 20), gradientThickness: 10,
                  encode: {labels: {update: {text: {signal: shades.label}}}}}],
@@ -62,7 +62,7 @@ function heatMap(cells, across, down, shades) {
                                fill: at("shade", "level"), stroke: isCoarse ? "white" : at("shade", "level")}),
         hasText && mark("text", "cells", {...centre, text: {field: "text"}, fontSize, align: "center",
                                           fill: {signal: "datum.dark ? 'white' : 'black'"}, baseline: "middle"}),
-        ...crosses("crossed", hasText ? corner : centre, Math.min(6, cellWidth / 2, cellHeight / 2) ** 2),
+        ...crosses("crossed", hasText ? corner : centre, "black", Math.min(6, cellWidth / 2, cellHeight / 2) ** 2),
       ].filter(Boolean),
     };
   };

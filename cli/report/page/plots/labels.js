@@ -24,7 +24,8 @@ function labelAxis(name, blocks, {title, reverse = false}, length, pitch, style)
   const centred = {signal: `${lineHeight(labelSize) / 2} * (1 - length(${text.signal}))`};
   return {
     length,
-    scales: [{name, type: "band", domain: places, range: name === "x" ? "width" : "height", reverse},
+    // Without padding, rounding can put the first band outside the range, and Vega then drops its label.
+    scales: [{name, type: "band", domain: places, range: name === "x" ? "width" : "height", reverse, padding: 1e-6},
              {name: `${name}Label`, type: "ordinal", domain: places, range: blocks}],
     axis: {scale: name, orient: name === "x" ? "bottom" : "left", title, ticks: false, domain: false,
            values: places.filter(i => i % every === 0), labelFontSize: labelSize, labelPadding: 6, ...style,

@@ -38,11 +38,12 @@ function linePlot(series, across, up, rules = []) {
         // Crowded points are not shown, but still answer the pointer.
         mark("symbol", "points", {
           ...place, shape: at("shape", "series"), size: {signal: "datum.crowded ? 24 : 50"}, stroke: colour,
-          fill: colour, strokeWidth: 1.5, opacity: {signal: `${Boolean(across.labels)} || !datum.crowded ? 1 : 0`}}),
+          fill: colour, strokeWidth: 1.5,
+          opacity: {signal: `datum.crossed || datum.crowded && ${!across.labels} ? 0 : 1`}}),
         rules.length <= mostRulesNamed && mark("text", "rules", {
-          x: {signal: "scale('x', datum.x) + (scale('x', datum.x) < 20 ? 13 : -4)"}, y: 2, text: {field: "text"},
+          x: {signal: "scale('x', datum.x) + (scale('x', datum.x) < 20 ? 13 : -4)"}, y: 8, text: {field: "text"},
           angle: -90, align: "right"}),
-        ...crosses("crossed", place),
+        ...crosses("crossed", place, colour),
       ].filter(Boolean),
     };
   };

@@ -64,12 +64,8 @@ function mark(type, data, channels) {
 
 const at = (scale, field = scale, more = {}) => ({scale, field, ...more});
 
-/**
- * A cross on each datum, to say that it is not like the rest.
- * These marks go last, and have a white edge to show on any colour.
- */
-function crosses(data, place, size = 90) {
-  return [["white", 4], ["black", 1.6]].map(([stroke, strokeWidth]) => ({
-    ...mark("symbol", data, {...place, shape: "M-1,-1L1,1M-1,1L1,-1", size, stroke, strokeWidth}),
-    role: "cross"}));
+/** A cross on each datum. These marks go last, and have a white edge, so that nothing hides them. */
+function crosses(data, place, colour, size = 110) {
+  return [["white", size ** 0.5 / 2], [colour, size ** 0.5 / 4]].map(([stroke, strokeWidth]) => ({
+    ...mark("symbol", data, {...place, shape: "M-1,-1L1,1M-1,1L1,-1", size, stroke, strokeWidth}), role: "cross"}));
 }
