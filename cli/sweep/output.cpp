@@ -49,12 +49,8 @@ bool varies(const Sweep& sweep, Index axis) { return sweep.axes[axis].values.siz
 }  // namespace
 
 Json as_json(const Sweep& sweep) {
-  Json json{{"subject", sweep.subject},
-            {"format", name_of(sweep.format)},
-            {"axes", Json::array()},
-            {"kernels", Json::array()},
-            {"points", Json::array()},
-            {"crossovers", Json::array()}};
+  Json json{{"subject", sweep.subject}, {"format", name_of(sweep.format)}, {"axes", Json::array()},
+            {"kernels", Json::array()}, {"points", Json::array()},         {"crossovers", Json::array()}};
   for (const Axis& axis : sweep.axes) {
     Json& entry = json["axes"].emplace_back(Json{{"name", axis.name}});
     for (Index step = 0; step < axis.values.size(); ++step) entry["values"].push_back(value(axis, step));

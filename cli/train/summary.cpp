@@ -72,7 +72,8 @@ Json settings(const Recipe& recipe) {
 
 void add_validation(const StartResult& start, Json& json) {
   if (!start.validation) return;
-  json.update({{"validation_loss", start.validation->loss}, {"validation_accuracy", or_null(start.validation->accuracy)}});
+  json.update({{"validation_loss", start.validation->loss},
+               {"validation_accuracy", or_null(start.validation->accuracy)}});
 }
 
 std::string spread(const TrainingResult& result, Json& json) {
@@ -87,16 +88,16 @@ std::string spread(const TrainingResult& result, Json& json) {
       continue;
     }
     losses.push_back(start.validation.value_or(start.training).loss);
-    json.back().update({{"epochs", start.epochs},
-                        {"loss", start.training.loss}});
+    json.back().update({{"epochs", start.epochs}, {"loss", start.training.loss}});
     add_validation(start, json.back());
     table.add({std::to_string(i + 1), grouped(start.epochs), describe(start.training),
                start.validation ? describe(*start.validation) : "", i == result.best_start ? "kept" : ""});
   }
   std::ranges::sort(losses);
   const double median = (double{losses[losses.size() / 2]} + losses[(losses.size() - 1) / 2]) / 2;
-  return fmt::format("\n{}{} loss: best {}, median {}, worst {}.\n", table.text(), validated ? "Validation" : "Training",
-                     figure(losses.front()), figure(median), figure(losses.back()));
+  return fmt::format("\n{}{} loss: best {}, median {}, worst {}.\n", table.text(),
+                     validated ? "Validation" : "Training", figure(losses.front()), figure(median),
+                     figure(losses.back()));
 }
 
 std::string ending(const TrainingResult& result) {

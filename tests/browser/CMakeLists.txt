@@ -1,4 +1,5 @@
-foreach(name export_test microcode_test report_test viewer_test)
+# Each browser has its own test of exports, so that a skip of one cannot hide a failure in the other.
+foreach(name export_test.InChromium export_test.InFirefox microcode_test report_test viewer_test)
   add_test(NAME browser.${name} COMMAND ${DAPSIM_PYTHON} -B -m unittest -v ${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(browser.${name} PROPERTIES

@@ -78,6 +78,8 @@ class ReportTest(PageTest):
         self.assertEqual(dots[2]["high"], claims[0]["sensitivity"]["high"])
         self.assertGreater(self.marks("a forward pass", "rule")[2]["width"], 10)
         self.assertEqual([number(row[1]) for row in self.rows()], [79, 305, 1237])
+        self.assertEqual([row[-1] for row in self.rows(1)],
+                         [claim["sensitivity"]["most_sensitive_to"] for claim in claims])
 
     def test_reproduce_maps_the_ratio_and_sets_the_best_schedule_apart(self):
         claims = {claim["id"]: claim for claim in self.report("reproduce", size=PHONE)["claims"]}
@@ -213,6 +215,7 @@ class ReportTest(PageTest):
     def test_every_form_of_sweep_has_its_plots_on_a_phone(self):
         for words, figures in [(NET, 1), ([*NET, "--net", "64:10", "--kernel", "all"], 2),
                                ([*NET, "--cost", "shift=0,1,10", "--bits", "12,16"], 3),
+                               ([*NET, "--net", "100:" * 60 + "10", "--batch", "1,2"], 3),
                                (["--shape", "1..100+1x1..100+1x64"], 3)]:
             with self.subTest(words):
                 self.report("sweep", *words, size=PHONE)

@@ -67,29 +67,30 @@ function ratioFigure(grid, machine) {
 const citation = ({quote, source}) => quote && `“${quote}”${source ? ` (${source})` : ""}`;
 
 /** No fitted number enters a counted claim, so it has one result. Its source may give a range. */
-function claimTable(claims) {
+function claimTables(claims) {
   const counted = claims.every(claim => claim.basis === "counted");
   const amount = value => (counted && Number.isInteger(value) ? grouped(value) : rounded(value));
   const quantity = (claim, values) => values.every(Number.isFinite)
     ? values.map(amount).join("–") + ({x: "×", "%": "%"}[claim.unit] || ` ${claim.unit}`) : "";
-  const result = of => claim => {
-    const {value, low, high} = of(claim);
-    return (missedGoal(claim) ? "> " : "") + quantity(claim, [value]) +
-      (low < high ? ` (${rounded(low)}–${rounded(high)})` : "");
-  };
+  const result = key => claim => (missedGoal(claim) ? "> " : "") + quantity(claim, [claim[key]]);
+  const spread = of => claim => quantity(claim, [of(claim).low, of(claim).high]);
   const published = claim =>
     quantity(claim, "published_low" in claim ? [claim.published_low, claim.published_high] : [claim.published]);
   const cited = distinct(claims.map(citation)).filter(Boolean);
   const footnote = text => `[${cited.indexOf(text) + 1}]`;
-  const columns = [
-    ["", claim => claim.title, "words"],
-    ["published", published],
-    [counted ? "counted" : "unfitted", result(counted ? calibratedOf : unfittedOf)],
-    ["range", claim => hasRange(claim) && quantity(claim, claim.range)],
-    ["calibrated", claim => !counted && result(calibratedOf)(claim)],
-    ["verdict", claim => claim.verdict + (claim.quote ? ` ${footnote(citation(claim))}` : ""), "words"],
-    ["most sensitive to", ({sensitivity = {}}) => sensitivity.most_sensitive_to, "words"]];
-  return [table(claims, columns), ...cited.map(text => note(`${footnote(text)} ${text}`))];
+  const varied = claims.filter(claim => claim.sensitivity);
+  return [
+    table(claims, [
+      ["", claim => claim.title, "words"], ["published", published], ["unfitted", !counted && result("unfitted")],
+      ["range", claim => hasRange(claim) && quantity(claim, claim.range)],
+      [counted ? "counted" : "calibrated", result("modelled")],
+      ["verdict", claim => claim.verdict + (claim.quote ? ` ${footnote(citation(claim))}` : ""), "words"],
+    ].filter(([, text]) => text)),
+    ...cited.map(text => note(`${footnote(text)} ${text}`)),
+    varied.length > 0 && table(varied, [
+      ["as each uncertain cost moves", claim => claim.title, "words"], ["unfitted", spread(unfittedOf)],
+      ["calibrated", spread(calibratedOf)],
+      ["most sensitive to", claim => claim.sensitivity.most_sensitive_to, "words"]])];
 }
 
 function reproducePage(result) {
@@ -99,7 +100,7 @@ function reproducePage(result) {
     const historical = claims[0].basis !== "not historical";
     const part = section(title,
       historical ? claimPlots.map(plot => claimFigure(plot, claims, machine)) : scheduleFigure(claims, machine),
-      claimTable(claims), (result.section_notes[title] || []).map(note),
+      claimTables(claims), (result.section_notes[title] || []).map(note),
       claims.some(claim => claim.id.startsWith("inner-over-outer-")) && ratioFigure(result.ratio_grid, machine));
     part.classList.toggle("apart", !historical);
     return part;
