@@ -72,7 +72,8 @@ Json settings(const Recipe& recipe) {
 
 void add_validation(const StartResult& start, Json& json) {
   if (!start.validation) return;
-  json.update({{"validation_loss", start.validation->loss}, {"validation_accuracy", or_null(start.validation->accuracy)}});
+  json.update({{"validation_loss", start.validation->loss},
+               {"validation_accuracy", or_null(start.validation->accuracy)}});
 }
 
 std::string spread(const TrainingResult& result, Json& json) {
@@ -87,16 +88,16 @@ std::string spread(const TrainingResult& result, Json& json) {
       continue;
     }
     losses.push_back(start.validation.value_or(start.training).loss);
-    json.back().update({{"epochs", start.epochs},
-                        {"loss", start.training.loss}});
+    json.back().update({{"epochs", start.epochs}, {"loss", start.training.loss}});
     add_validation(start, json.back());
     table.add({std::to_string(i + 1), grouped(start.epochs), describe(start.training),
                start.validation ? describe(*start.validation) : "", i == result.best_start ? "kept" : ""});
   }
   std::ranges::sort(losses);
   const double median = (double{losses[losses.size() / 2]} + losses[(losses.size() - 1) / 2]) / 2;
-  return fmt::format("\n{}{} loss: best {}, median {}, worst {}.\n", table.text(), validated ? "Validation" : "Training",
-                     figure(losses.front()), figure(median), figure(losses.back()));
+  return fmt::format("\n{}{} loss: best {}, median {}, worst {}.\n", table.text(),
+                     validated ? "Validation" : "Training", figure(losses.front()), figure(median),
+                     figure(losses.back()));
 }
 
 void add_phases(Table& table, Json& json, const EnumMap<Phase, Cycles>& phases, Cycles total) {
@@ -128,6 +129,7 @@ void summarise(const Setup& setup, const TrainingResult& result, const Dataset& 
               {"classes", result.model.classes},
               {"epochs", best.epochs},
               {"total_epochs", result.checkpoint.state.epoch},
+              {"best_epoch", result.checkpoint.best_epoch > 0 ? Json(result.checkpoint.best_epoch) : Json()},
               {"ending", name_of(best.ending)},
               {"gradient_evaluations", best.evaluations},
               {"loss", best.training.loss},
