@@ -129,7 +129,9 @@ class Chooser {
     // Among other categories, a `class` in the middle may be a passenger's or a pupil's.
     const bool inner_class =
         label != left.front() && label != left.back() && lower_case(table_->name(label)) == "class";
-    if (text_features && !table_->declared && (labelled.empty() || inner_class)) {
+    // As in `Gender,Age,Salary,Purchased`. A network's sizes settle it, since a category takes more inputs.
+    const bool rival = label != left.back() && table_->ends_in_flag && !table_->names.empty() && options_->features == 0;
+    if ((text_features || (rival && labelled.empty())) && !table_->declared && (labelled.empty() || inner_class)) {
       file_.fail(fmt::format("several columns could be the label; choose one with --label-column {}",
                              table_->names.empty()
                                  ? fmt::format("first, last or a number up to {}", table_->count)

@@ -89,6 +89,12 @@ TableColumns usual_columns(Rows rows, Index width) {
     columns.is_text.push_back(any_number ? lead_of_text > 0 || texts.size() >= too_many_for_slips
                                          : !texts.empty());
   }
+  const auto is_flag = [&](Index i) {
+    return std::ranges::all_of(voters, [&](const SampleRow* row) {
+      return i < row->cells.size() && (row->cells[i] == "0" || row->cells[i] == "1");
+    });
+  };
+  columns.ends_in_flag = columns.count > 2 && is_flag(columns.count - 1) && !is_flag(columns.count - 2);
   return columns;
 }
 

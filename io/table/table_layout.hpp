@@ -15,6 +15,7 @@ struct TableColumns {
   std::vector<std::string> names{};  ///< one a column, or none
   std::vector<bool> is_text{};       ///< one a column, or none if all hold numbers
   bool has_row_names = false;        ///< the first column is an unnamed index, as pandas and R write one
+  bool ends_in_flag = false;         ///< the last column, unlike the one before, holds just 0 and 1
   bool declared = false;             ///< the file states their kinds, and puts its label last, as ARFF does
 
   bool holds_text(Index column) const { return !is_text.empty() && is_text[column]; }

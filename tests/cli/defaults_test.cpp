@@ -128,6 +128,12 @@ TEST_F(DefaultsAtLength, ALongRunLearnsToItsEndAndThenLearnsNewRows) {
   }
 }
 
+TEST_F(Defaults, ATextColumnIsNotTakenAsTheLabelBeforeAnOutcome) {
+  const Words words{"train", folder.write("ads.csv", "Gender,Age,Purchased\nm,31,0\nf,45,1\nm,52,1\nf,23,0\n"), "--epochs", "1"};
+  EXPECT_THAT(refusal_of(words), HasSubstr("--label-column"));
+  EXPECT_EQ(result_of(words + Words{"--label-column", "Purchased"})["net"], "3:128:2");
+}
+
 TEST_F(Defaults, GrothersSigmoidsAndConjugateGradientAreOneOptionAway) {
   const Words words{"train", "--synthetic", "100", "--net", "16:8:10", "--epochs", "2", "-o", folder / "m.onnx"};
   EXPECT_EQ(result_of(words)["settings"]["optimizer"], "adam");
