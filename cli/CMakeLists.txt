@@ -7,8 +7,8 @@ dapsim_layer(cli
   commands/reproduce.cpp commands/sweep.cpp commands/trace.cpp commands/train.cpp
   cost/explain.cpp cost/job.cpp
   help/completion.cpp help/man_page.cpp help/screen.cpp
-  reproduce/algorithms.cpp reproduce/one_bit.cpp reproduce/race.cpp reproduce/schedule.cpp
-  reproduce/sensitivity.cpp reproduce/timings.cpp reproduce/training.cpp
+  reproduce/algorithms.cpp reproduce/claim.cpp reproduce/heats.cpp reproduce/one_bit.cpp reproduce/race.cpp
+  reproduce/schedule.cpp reproduce/sensitivity.cpp reproduce/timings.cpp reproduce/training.cpp
   sweep/axes.cpp sweep/output.cpp sweep/plan.cpp sweep/values.cpp
   trace/bit_text.cpp trace/job.cpp trace/microcode.cpp trace/programs.cpp trace/text.cpp
   train/choices.cpp train/job.cpp train/safety_copy.cpp train/summary.cpp)

@@ -8,7 +8,7 @@
 namespace dapsim::cli {
 
 void add_run(Json& json, const Setup& setup, const Ledger& ledger) {
-  const Tally tally = ledger.total();
+  const Tally tally = ledger.total().rounded();
   json["machine"] = setup.machine.name;
   json["grid"] = setup.machine.side;
   json["format"] = name_of(setup.emulator.format);
@@ -38,10 +38,11 @@ std::string machine_time(const Machine& machine, Cycles cycles) {
 
 std::string primitive_table(const Tally& tally) {
   Table table("lr", {"primitive", "count", "cycles", "share"});
+  const Tally whole = tally.rounded();
   for (const Primitive primitive : every<Primitive>) {
     const Count& count = tally[primitive];
     if (count.calls == 0) continue;
-    table.add({std::string(name_of(primitive)), grouped(count.calls), grouped(count.cycles),
+    table.add({std::string(name_of(primitive)), grouped(count.calls), grouped(whole[primitive].cycles),
                percent(count.cycles / tally.cycles())});
   }
   return table.text();

@@ -10,6 +10,7 @@ namespace dapsim::cli {
 /// The keys that every command has if it ran the machine: cycles, machine_seconds, by_primitive and so on.
 void add_run(Json& json, const Setup& setup, const Ledger& ledger);
 
+/// Of a tally that has been rounded.
 Json by_cause(const Tally& tally);
 /// Such as "1.20 ms (12,000 cycles)".
 std::string machine_time(const Machine& machine, Cycles cycles);

@@ -26,7 +26,7 @@ void map_sheets(Grid& grid, const Function& function, std::span<const MutableVie
                 std::span<const View> inputs) {
   const Tiles shape(grid, outputs[0]);
   grid.for_each_sheet(shape, [&](Index i, Index j) {
-    if constexpr (requires { Function::is_activation; }) grid.meter().charge(Primitive::activation_overhead);
+    if constexpr (requires { Function::is_exponential; }) grid.meter().charge(Primitive::activation_overhead);
     const auto results =
         evaluate(function, [&](Index n) { return sheet_like(shape, {grid, inputs[n]}, i, j); });
     for (Index n = 0; n < results.size(); ++n) OutputTiles(grid, outputs[n]).set_sheet(i, j, results[n]);

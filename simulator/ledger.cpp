@@ -38,6 +38,17 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
+Tally Tally::rounded(Rounding& rounding) const {
+  Tally whole = *this;
+  for (Count& count : whole.items) count.cycles = rounding(count.cycles);
+  return whole;
+}
+
+Tally Tally::rounded() const {
+  Rounding rounding;
+  return rounded(rounding);
+}
+
 Tally Ledger::total() const {
   Tally all;
   for (const auto& [path, tally] : scopes) all += tally;

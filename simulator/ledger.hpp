@@ -37,6 +37,10 @@ struct Tally : EnumMap<Primitive, Count> {
   Cycles cycles() const { return sum().cycles; }
   Cycles cycles(Cause cause) const;
   Tally& operator+=(const Tally& other);
+  /// In whole cycles that add up to the total, for showing. Tallies that are parts of one total share a
+  /// `rounding`.
+  Tally rounded(Rounding& rounding) const;
+  Tally rounded() const;
 };
 
 struct Ledger {

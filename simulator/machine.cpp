@@ -1,7 +1,6 @@
 #include <dapsim/simulator/machine.hpp>
 
 #include <bit>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -29,8 +28,7 @@ Cycles Machine::price(Primitive primitive, Index bits, Index distance) const {
                             ? fitted.activation_overhead
                             : unfitted_cycles(primitive, Unit::array, bits, distance) +
                                   fitted.alu_factor * unfitted_cycles(primitive, Unit::alu, bits, distance);
-  if (!(cycles < 0x1p63)) counter_out_of_range();
-  return Cycles(static_cast<std::uint64_t>(std::llround(cycles)));
+  return Cycles::nearest(cycles);
 }
 
 void check_side(Index side) {

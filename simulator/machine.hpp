@@ -1,6 +1,7 @@
 // A machine as data: its size, its clock, and what each primitive costs and why.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include <dapsim/simulator/cycles.hpp>
@@ -41,10 +42,21 @@ enum class Unit : std::uint8_t { array, alu };
 template <>
 inline constexpr auto names<Unit> = std::to_array<std::string_view>({"array", "alu"});
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  bool varies() const { return low < high; }
+  bool holds(double value) const { return low <= value && value <= high; }
+  void take_in(double value) { *this = {std::min(low, value), std::max(high, value)}; }
+};
+
 /// One primitive's time in one unit.
 struct Cost {
   EnumMap<Term, double> coefficients;
   Source source;
+  Interval range{1, 1};       ///< the factors on it that its source allows
+  Index counted_bits = 0;  ///< the word length at which it was counted from microcode, if it was
 
   bool empty() const { return coefficients == EnumMap<Term, double>{}; }
   void multiply_by(double factor);
@@ -53,7 +65,7 @@ struct Cost {
 /// The two numbers that calibration may choose. The defaults are the unfitted model.
 struct Fitted {
   double alu_factor = 1;
-  double activation_overhead = 0;  ///< cycles for each sheet of activations
+  double activation_overhead = 0;  ///< cycles for each sheet of an activation built on the exponential
 };
 
 /// A word has a sign and an exponent in 8 bits, and the rest is its fraction.
@@ -72,6 +84,7 @@ struct Machine {
   EnumMap<Primitive, EnumMap<Unit, Cost>> costs;
 
   Index pes() const { return side * side; }
+  /// Of a total, which is rounded to whole cycles.
   double seconds(Cycles cycles) const { return static_cast<double>(cycles.count()) / (clock_mhz * 1e6); }
 
   /// Cycles that `primitive` spends in `unit` on words of `bits`, before any fitted number.

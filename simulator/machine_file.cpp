@@ -80,6 +80,17 @@ class Section {
     return static_cast<Index>(value);
   }
 
+  /// Two factors, one on each side of 1.
+  Interval factors(std::string_view key) {
+    const toml::node_view list(node(key));
+    const Interval range{list[0].value_or(-1.0), list[1].value_or(-1.0)};
+    if (list[2] || !(range.low >= 0 && range.holds(1) && range.high <= max_cost)) {
+      fail(key, fmt::format("must be two factors such as [1, 1.5]: the first from 0 to 1, and the second from "
+                            "1 to {}", max_cost));
+    }
+    return range;
+  }
+
   /// Gives the errors of `check` the line of `key`.
   template <class Check>
   void at(std::string_view key, Check check) const {
@@ -132,6 +143,9 @@ Cost read_cost(Section section) {
   for (const Term term : every<Term>) {
     if (section.has(name_of(term))) cost.coefficients[term] = section.number(name_of(term), 0, max_cost);
   }
+  if (section.has("range")) cost.range = section.factors("range");
+  if (section.has("counted_bits"))
+    cost.counted_bits = section.whole("counted_bits", min_word_bits, max_word_bits);
   cost.source = section.close_with_source();
   return cost;
 }

@@ -14,12 +14,13 @@ Meter::Meter(Machine machine, Index word_bits) : machine_(std::move(machine)), w
     throw InputError(
         fmt::format("a word must have {} to {} bits, not {}", min_word_bits, max_word_bits, word_bits));
   }
-  for (const Primitive primitive : every<Primitive>)
-    prices_[primitive] = machine_.price(primitive, word_bits_);
-  shift_prices_.resize(machine_.side + 1);
-  for (Index distance = 0; distance <= machine_.side; ++distance) {
-    shift_prices_[distance] = machine_.price(Primitive::shift, word_bits_, distance);
-  }
+  const auto rate = [&](Primitive primitive, Index distance) {
+    const Cycles price = machine_.price(primitive, word_bits_, distance);
+    return Rate{price, price.unrounded()};
+  };
+  for (const Primitive primitive : every<Primitive>) prices_[primitive] = rate(primitive, 0);
+  for (Index distance = 0; distance <= machine_.side; ++distance)
+    shift_prices_.push_back(rate(Primitive::shift, distance));
 }
 
 Ledger Meter::ledger() const {
@@ -31,10 +32,10 @@ Ledger Meter::ledger() const {
 void Meter::charge(Primitive primitive, Index distance) {
   if (!running_) return;
   if (state_.tally == nullptr) state_.tally = &state_.ledger.scopes[path_];
-  const Cycles price = distance == 0 ? prices_[primitive] : shift_prices_[distance];
-  const Cycles cycles = price * weight_.times;
+  const Rate& price = distance == 0 ? prices_[primitive] : shift_prices_[distance];
+  const Cycles cycles = price.cycles * weight_.times;
   const double useful = static_cast<double>(weight_.times) * weight_.share;
-  (*state_.tally)[primitive] += {weight_.times, cycles, useful, useful * static_cast<double>(price.count())};
+  (*state_.tally)[primitive] += {weight_.times, cycles, useful, useful * price.unrounded};
   state_.elapsed += cycles;
   if (state_.tracer != nullptr) state_.tracer->charged(primitive, cycles);
 }

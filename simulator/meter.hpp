@@ -60,6 +60,10 @@ class Meter {
     std::uint64_t times = 1;
     double share = 1;
   };
+  struct Rate {
+    Cycles cycles;
+    double unrounded = 0;  ///< the same, since converting it for each charge would be slow
+  };
   struct Repeated {
     std::shared_ptr<const Ledger> ledger;
     std::uint64_t times = 0;
@@ -81,8 +85,8 @@ class Meter {
 
   Machine machine_;
   Index word_bits_;
-  EnumMap<Primitive, Cycles> prices_;
-  std::vector<Cycles> shift_prices_;  ///< by distance
+  EnumMap<Primitive, Rate> prices_;
+  std::vector<Rate> shift_prices_;  ///< by distance
   State state_;
   std::string path_;
   Weight weight_;

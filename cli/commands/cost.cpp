@@ -14,7 +14,7 @@ namespace {
 
 double padding_share(const Tally& tally) {
   const Count all = tally.sum();
-  return all.cycles == Cycles() ? 0 : 1 - all.useful_cycles / static_cast<double>(all.cycles.count());
+  return all.cycles == Cycles() ? 0 : 1 - all.useful_cycles / all.cycles.unrounded();
 }
 
 std::string part_table(const Machine& machine, const Priced& priced, Json& json) {
@@ -22,26 +22,29 @@ std::string part_table(const Machine& machine, const Priced& priced, Json& json)
   header.insert(header.end(), names<Cause>.begin(), names<Cause>.end());
   header.emplace_back("padding");
   Table table("llr", header);
-  const auto add_row = [&](const std::string& name, const std::string& detail, const Tally& tally) {
-    std::vector row{name, detail, grouped(tally.cycles())};
+  const auto add_row = [&](const std::string& name, const std::string& detail, const Tally& tally,
+                           Cycles whole) {
+    std::vector row{name, detail, grouped(whole)};
     for (const Cause cause : every<Cause>)
       row.push_back(tally.cycles(cause) == Cycles() ? "-" : percent(tally.cycles(cause) / tally.cycles()));
     row.push_back(percent(padding_share(tally)));
     table.add(row);
   };
+  Rounding rounding;
   for (const Part& part : priced.parts) {
     const Tally tally = part.ledger.total();
+    const Tally whole = tally.rounded(rounding);
     const ProductWork work = product_work(part.ledger, machine);
-    add_row(part.name, part.detail, tally);
+    add_row(part.name, part.detail, tally, whole.cycles());
     json.push_back({{"layer", part.name},
                     {"detail", part.detail},
-                    {"cycles", tally.cycles().count()},
+                    {"cycles", whole.cycles().count()},
                     {"multiply_adds", work.multiply_adds},
                     {"utilisation", work.utilisation},
                     {"padding_share", padding_share(tally)},
-                    {"by_cause", by_cause(tally)}});
+                    {"by_cause", by_cause(whole)}});
   }
-  add_row("total", "", priced.price.ledger.total());
+  add_row("total", "", priced.price.ledger.total(), priced.price.ledger.cycles());
   return table.text();
 }
 
@@ -55,8 +58,7 @@ void run(const Arguments& arguments, Output out) {
 
   const double seconds = setup.machine.seconds(tally.cycles());
   const double each = seconds / static_cast<double>(priced.batch);
-  const double speed_up =
-      cycles_on_one_pe(job, setup, priced.batch) / static_cast<double>(tally.cycles().count());
+  const double speed_up = cycles_on_one_pe(job, setup, priced.batch) / tally.cycles().unrounded();
   const double efficiency = speed_up / static_cast<double>(setup.machine.pes());
   out.json = {{"subject", priced.subject},
               {"title", priced.title},

@@ -26,15 +26,26 @@ std::string origin_of(const Machine& machine, Primitive primitive, Index bits) {
   return fmt::format("{}", fmt::join(terms, " + "));
 }
 
-std::string reason_for(const Machine& machine, Primitive primitive) {
+/// A count of microcode holds for one word length. For any other, the cost is an estimate.
+std::string reason_for(const Cost& cost, Index bits) {
+  if (cost.counted_bits == 0) return cost.source.why;
+  if (cost.counted_bits == bits) return "Counted. " + cost.source.why;
+  return fmt::format("Estimated for {} bits from the microcode for {}. {}", bits, cost.counted_bits,
+                     cost.source.why);
+}
+
+std::string reason_for(const Machine& machine, Primitive primitive, Index bits) {
   if (primitive == Primitive::activation_overhead) {
-    return machine.fitted.activation_overhead == 0 ? "This machine has none."
-                                                   : "Chosen so that the posted timings come out.";
+    return machine.fitted.activation_overhead == 0
+               ? "This machine has none."
+               : "A fitted number of the machine's file, paid by activations built on the exponential.";
   }
-  std::string why;
-  for (const Cost& cost : machine.costs[primitive].items)
-    why += (why.empty() || cost.source.why.empty() ? "" : " ") + cost.source.why;
-  return why;
+  std::string all;
+  for (const Cost& cost : machine.costs[primitive].items) {
+    const std::string why = reason_for(cost, bits);
+    all += (all.empty() || why.empty() ? "" : " ") + why;
+  }
+  return all;
 }
 
 }  // namespace
@@ -42,6 +53,7 @@ std::string reason_for(const Machine& machine, Primitive primitive) {
 std::string explain(const Setup& setup, const Tally& tally, Json& by_primitive) {
   constexpr std::size_t indent = 21;
   Table table("lrlrlrl", {"primitive", "count", "", "cost", "", "cycles", "origin of the cost"});
+  const Tally whole = tally.rounded();
   std::string reasons;
   for (const Primitive primitive : every<Primitive>) {
     const Count& count = tally[primitive];
@@ -49,10 +61,10 @@ std::string explain(const Setup& setup, const Tally& tally, Json& by_primitive) 
     const std::string name(name_of(primitive));
     const double cost = count.cycles / Cycles(count.calls);
     const std::string origin = origin_of(setup.machine, primitive, setup.word_bits());
-    const std::string why = reason_for(setup.machine, primitive);
+    const std::string why = reason_for(setup.machine, primitive, setup.word_bits());
     table.add({name, grouped(count.calls), "x",
                fmt::format("{}{:g}", primitive == Primitive::shift ? "mean " : "", cost), "=",
-               grouped(count.cycles), origin});
+               grouped(whole[primitive].cycles), origin});
     reasons += fmt::format("{:{}}{}", name, indent, paragraph(why, indent));
     by_primitive[name].update({{"cost", cost}, {"origin", origin}, {"why", why}});
   }

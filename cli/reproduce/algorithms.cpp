@@ -1,4 +1,6 @@
 // Grother's claims about algorithms that counting alone can test. Nothing was fitted to them.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
@@ -39,7 +41,38 @@ Cycles product(const Machine& machine, Format format, Kernel kernel, View a) {
   return emulator.ledger().cycles();
 }
 
-std::string verdict(bool holds) { return holds ? "holds" : "does not hold"; }
+/// A verdict must be the same for the calibrated figure and for every unfitted one.
+std::string verdict(const Claim& claim, bool (*holds)(double), const char* otherwise) {
+  const auto held =
+      std::ranges::count_if(std::array{claim.modelled, claim.range.low, claim.range.high}, holds);
+  if (held == 0) return otherwise;
+  return held == 3 ? "holds" : "depends on the costs";
+}
+
+std::string which_is_quicker(Claim claim) {
+  claim.range.take_in(claim.modelled);
+  if (claim.range.holds(1)) return "either may be quicker";
+  return claim.modelled > 1 ? "outer is quicker" : "inner is quicker";
+}
+
+/// The post's one figure is an "up to", so it is set beside the largest ratio of his layers.
+Claim largest_ratio(const std::vector<Claim>& layers, const Machine& machine) {
+  Claim claim = measured({"inner-over-outer-largest", "the largest of these", posted_ratio, "x",
+                          "independent", layers.front().citation},
+                         machine, [layers](const Machine& varied) {
+                           double largest = 0;
+                           for (const Claim& layer : layers)
+                             largest = std::max(largest, layer.measure(varied));
+                           return largest;
+                         });
+  Interval all = claim.range;
+  all.take_in(claim.modelled);
+  claim.verdict =
+      all.low > posted_ratio ? "outer wins by more than posted" : "outer wins by less than posted";
+  if (all.holds(posted_ratio)) claim.verdict = "holds: the posted figure is in range";
+  if (all.high <= 1) claim.verdict = "does not hold";
+  return claim;
+}
 
 }  // namespace
 
@@ -56,16 +89,21 @@ Section product_claims(const Setup& setup) {
       const View weights = shape_only(stage.layer->outputs(), stage.layer->inputs());
       const std::string layer = stage.layer->describe();
       Claim claim = measured(
-          {fmt::format("inner-over-outer-{}", layer), fmt::format("layer {}", layer), posted_ratio, "x",
-           "independent"},
+          {fmt::format("inner-over-outer-{}", layer),
+           fmt::format("layer {}", layer),
+           std::nullopt,
+           "x",
+           "independent",
+           {"the outer product accumulation algorithm is up to 5 times quicker than the inner product "
+            "algorithm"}},
           setup.machine, [=](const Machine& machine) { return inner_over_outer(machine, format, weights); });
-      claim.verdict = claim.modelled <= posted_ratio ? "within 'up to 5'" : "outer wins by more than posted";
-      if (claim.modelled < 1) claim.verdict = "inner is quicker here";
+      claim.verdict = which_is_quicker(claim);
       section.claims.push_back(std::move(claim));
     }
   }
+  section.claims.push_back(largest_ratio(section.claims, setup.machine));
   section.notes.emplace_back(
-      "The post says that the outer product is up to 5 times quicker. The inner product pays one reduction "
+      "The post gives no figure for any one layer. The inner product pays one reduction "
       "for each row, so its handicap shrinks as the inputs outgrow the grid, and it never pays for padding a "
       "narrow layer.");
   return section;
@@ -75,14 +113,20 @@ Section backprop_claims(const Setup& setup) {
   const Format format = setup.emulator.format;
   const View weights = shape_only(hidden, inputs);
   Section section{"Backprop and transposition"};
-  const auto add = [&](Claim claim, std::function<double(const Machine&)> measure, auto holds) {
+  const auto add = [&](Claim claim, Measure measure, bool (*holds)(double),
+                       const char* otherwise = "does not hold") {
     claim = measured(std::move(claim), setup.machine, std::move(measure));
-    claim.verdict = verdict(holds(claim.modelled));
+    claim.verdict = verdict(claim, holds, otherwise);
     section.claims.push_back(std::move(claim));
   };
 
   add(
-      {"backward-without-transposition", "selecting rows, over transposing first", 1, "x", "independent"},
+      {"backward-without-transposition",
+       "selecting rows, over transposing first",
+       1,
+       "x",
+       "independent",
+       {"this operation is just as fast as explicitly doing the transpose"}},
       [=](const Machine& machine) {
         const Cycles plain = product(machine, format, Kernel::outer, shape_only(inputs, hidden));
         return product(machine, format, Kernel::outer, weights.t()) /
@@ -90,21 +134,37 @@ Section backprop_claims(const Setup& setup) {
       },
       [](double ratio) { return ratio <= 1 + just_as_fast; });
   add(
-      {"transposition-share", "transposing is cheap beside the product", std::nullopt, "%", "independent"},
+      {"transposition-share",
+       "transposing is cheap beside the product",
+       std::nullopt,
+       "%",
+       "independent",
+       {"the operation is inexpensive compared to matrix multiplication"}},
       [=](const Machine& machine) {
         return 100 * (quicker_transposition(machine, format) /
                       product(machine, format, Kernel::outer, weights.t()));
       },
       [](double share) { return share < inexpensive_percent; });
   add(
-      {"transposition-power-of-two", "powers of two speed it greatly", std::nullopt, "x", "independent"},
+      {"transposition-power-of-two",
+       "powers of two speed it greatly",
+       std::nullopt,
+       "x",
+       "independent",
+       {"Transposition can be speeded greatly if the matrix dimensions are powers of two"}},
       [=](const Machine& machine) {
         return transposition(machine, format, transpose_by_rows) /
                transposition(machine, format, transpose_by_halves);
       },
-      [](double gain) { return gain >= greatly; });
+      [](double gain) { return gain >= greatly; }, "not reproduced");
   add(
-      {"update-share", "the update is a tiny part of an epoch", std::nullopt, "%", "independent"},
+      {"update-share",
+       "the update is a tiny part of an epoch",
+       std::nullopt,
+       "%",
+       "independent",
+       {"the weight update (i.e. straight vector operation done every epoch) is a tiny fraction of the total "
+        "cost"}},
       [=](const Machine& machine) {
         const Ledger epoch = price(machine, {.format = format}, parse_network(posted_nets[1].sizes),
                                    {PassKind::train, timed_patterns})
@@ -115,8 +175,14 @@ Section backprop_claims(const Setup& setup) {
   section.notes.push_back(fmt::format(
       "Transposition is of a {}x{} matrix of weights, and the epoch is of {}, each with {} patterns. The "
       "model prices rows and columns alike, so selecting one for the other is free by assumption. The "
-      "general transposition carries rows over the buses; the power-of-two one swaps halves along the links.",
+      "general transposition carries rows over the buses; the power-of-two one swaps halves along the links. "
+      "Both routines are our own, and the post does not give his, so they cannot refute him.",
       hidden, inputs, posted_nets[1].sizes, grouped(timed_patterns)));
+  section.notes.emplace_back(
+      "The post's backward loop has a slip: it broadcasts P, the result, where it means F, and never defines "
+      "L, M "
+      "or N. The loop counted here is the one meant, which for each hidden unit i multiplies row i of W by "
+      "row i of F.");
   return section;
 }
 

@@ -22,9 +22,12 @@ constexpr std::array<PublishedRate, 2> published_rates{{{8, 100, 160}, {16, 25, 
 double length(const bit::Routine& routine) { return static_cast<double>(routine.instructions.size()); }
 
 Claim counted_claim(std::string id, std::string title, double low, double high, std::string unit,
-                    double result) {
-  Claim claim{std::move(id), std::move(title), (low + high) / 2, std::move(unit),
-              "counted",     result,           result,           "within the range"};
+                    const char* paraphrase, double result) {
+  Claim claim{std::move(id),    std::move(title),
+              (low + high) / 2, std::move(unit),
+              "counted",        {paraphrase, "Núñez and Fortes, paraphrased"},
+              result,           result,
+              {result, result}, "within the range"};
   if (result < low) claim.verdict = fmt::format("{:.0f}% under", 100 * (1 - result / low));
   if (result > high) claim.verdict = fmt::format("{:.0f}% over", 100 * (result / high - 1));
   if (low < high) {
@@ -57,34 +60,47 @@ Section fixed_point_claims() {
   Section section{"Núñez and Fortes (NIPS 1989): fixed point on the 1-bit array, counted from microcode"};
   for (const PublishedRate& rate : published_rates) {
     const auto b = static_cast<double>(rate.bits);
-    const auto add = [&](std::string_view name, double low, double high, double cycles) {
+    const auto add = [&](std::string_view name, double low, double high, const char* paraphrase,
+                         double cycles) {
       section.claims.push_back(counted_claim(fmt::format("fixed-{}-{}-bit", name, b),
                                              fmt::format("{}, {} bits", name, b), low, high, "cycles",
-                                             cycles));
+                                             paraphrase, cycles));
     };
-    add("add", 2 * b, 2 * b, length(bit::integer_add(rate.bits)));
-    add("multiply-accumulate", 2 * b * b, 2 * b * b, length(bit::integer_multiply_accumulate(rate.bits)));
-    add("broadcast", 2 * b, 3 * b, length(bit::extract(rate.bits)) + length(bit::broadcast(rate.bits)));
+    add("add", 2 * b, 2 * b, "an add of b bits takes 2b cycles", length(bit::integer_add(rate.bits)));
+    add("multiply-accumulate", 2 * b * b, 2 * b * b, "a multiply-accumulate takes 2b² cycles",
+        length(bit::integer_multiply_accumulate(rate.bits)));
+    add("broadcast", 2 * b, 3 * b, "the worked examples fit a broadcast of 2b to 3b cycles",
+        length(bit::extract(rate.bits)) + length(bit::broadcast(rate.bits)));
   }
   for (const auto& [name, share] : {std::pair{"dap610", 1.0}, {"dap510", 0.25}}) {
     const Machine machine = load_machine(name);
     for (const auto& [bits, low, high] : published_rates) {
       section.claims.push_back(counted_claim(fmt::format("backprop-{}-{}-bit", name, bits),
                                              fmt::format("backprop on {}, {} bits", name, bits), share * low,
-                                             share * high, "M/s", connections_a_microsecond(machine, bits)));
+                                             share * high, "M/s",
+                                             "backprop on the DAP 610 would train 100 to 160 M connections/s "
+                                             "at 8 bits and 25 to 40 at 16, and the 510 a quarter of that",
+                                             connections_a_microsecond(machine, bits)));
+      section.claims.back().verdict += "; calls x length, not a run";
     }
   }
   section.notes.push_back(
       fmt::format("Nothing here is fitted, and --machine does not change it. The instruction set is our own "
                   "reconstruction, chosen with the paper's 2b in view. Their costs are leading terms; ours "
                   "also set the activity bit and keep the carries. The rates are connections trained a "
-                  "second: the five outer products of {} on unsigned integers, with no activations.",
+                  "second: the five outer products of {} on unsigned integers, with no activations. They "
+                  "come from no run: each is the "
+                  "calls that the products issue, times the length of each routine.",
                   rated_net));
   return section;
 }
 
 Section coprocessor_claims(const Setup& setup) {
-  Section section{"What the coprocessor bought: dap510's time for a forward pass over this machine's"};
+  const bool has_coprocessor = !setup.machine.costs[Primitive::multiply_add][Unit::alu].empty();
+  Section section{fmt::format("{}: dap510's cycles for a forward pass over this machine's",
+                              has_coprocessor ? "What the coprocessor bought" : "Beside the 1-bit array")};
+  section.notes.emplace_back(
+      "A range varies only this machine's costs. dap510 keeps those of its microcode.");
   Machine plain = load_machine("dap510");
   plain.side = setup.machine.side;
   for (const PostedNet& posted : posted_nets) {
@@ -101,8 +117,9 @@ Section coprocessor_claims(const Setup& setup) {
     section.claims.push_back(std::move(claim));
   }
   if (setup.emulator.format != Format::real24) {
-    section.notes.emplace_back(
-        "dap510's microcode is for real24, so its costs for 32 bits are estimates that follow its loops.");
+    section.notes.push_back(fmt::format(
+        "dap510's microcode is for real24, so its costs for {} bits are estimates that follow its loops.",
+        setup.word_bits()));
   }
   return section;
 }

@@ -8,13 +8,13 @@
 namespace dapsim::cli {
 namespace {
 
-/// What the same calls would have cost on a machine whose arithmetic has other prices.
+/// What the same calls would have cost on a machine with other prices. A shift's depends on its distance,
+/// which a tally does not keep.
 Cycles repriced(const Tally& tally, const Machine& machine, Index bits) {
   Cycles cycles;
   for (const Primitive primitive : every<Primitive>) {
     const Count& count = tally[primitive];
-    cycles += cause_of(primitive) == Cause::arithmetic ? machine.price(primitive, bits) * count.calls
-                                                       : count.cycles;
+    cycles += primitive == Primitive::shift ? count.cycles : machine.price(primitive, bits) * count.calls;
   }
   return cycles;
 }

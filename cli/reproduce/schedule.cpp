@@ -98,7 +98,7 @@ Section schedule_claims(const Setup& setup, Ledger& ledger) {
   section.claims.push_back(schedule_claim(setup, posted_nets[0].sizes, long_batch, ledger));
   section.notes.emplace_back(
       "This is --kernel auto, with the patterns resident in the layout that suits it; 'cost --kernel auto' "
-      "also charges for changing to that. Narrow layers put a pattern on each PE, and wide ones share each "
+      "also charges for changing to that. It may put a pattern on each PE, or share each "
       "broadcast among many sheets. The bound is the schedule's arithmetic alone, as if moving data were "
       "free. Its outputs are checked against the outer product's.");
   return section;

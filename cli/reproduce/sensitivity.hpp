@@ -1,17 +1,20 @@
-// How far each result moves when each assumed number in the machine file moves by a quarter.
+// How far a result moves when the uncertain numbers in the machine file do. Nothing is calibrated again.
 #pragma once
 
 #include <dapsim/cli/reproduce/claim.hpp>
 
 namespace dapsim::cli {
 
-struct Range {
-  double low = 0;
-  double high = 0;
+/// The lowest and highest result, with every cost anywhere in the range that its source allows.
+Interval allowed_range(const Measure& measure, const Machine& machine);
+
+struct Sensitivity {
+  Interval range;
   std::string most_sensitive_to;
 };
 
-/// The numbers move one at a time, and the machine is not calibrated again.
-Range range_of(const Claim& claim, const Machine& machine);
+/// The numbers move one at a time: each over its source's range, or by a quarter if it is assumed without
+/// one.
+Sensitivity sensitivity_of(const Measure& measure, const Machine& machine);
 
 }  // namespace dapsim::cli

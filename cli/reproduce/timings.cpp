@@ -44,23 +44,68 @@ bool matches_the_post(const Claim& claim) {
   return std::abs(claim.modelled / claim.published.value() - 1) <= calibration_tolerance;
 }
 
+/// What the machine's file admits to assuming.
+std::string assumptions(const Machine& machine) {
+  const bool arithmetic = std::ranges::any_of(every<Primitive>, [&](Primitive primitive) {
+    return cause_of(primitive) == Cause::arithmetic &&
+           std::ranges::any_of(machine.costs[primitive].items, [](const Cost& cost) {
+             return !cost.empty() && cost.source.origin == Origin::assumed;
+           });
+  });
+  const bool clock = machine.clock_source.origin == Origin::assumed;
+  if (!arithmetic) return clock ? "The clock is assumed. " : "";
+  return fmt::format(
+      "{} arithmetic costs are assumed, with the posted figures in view, so agreement with them "
+      "is not a prediction. ",
+      clock ? "The clock and the" : "The");
+}
+
 std::string calibration_note(const Fitted& fitted, std::span<const Claim> aimed_at) {
-  if (!is_calibrated(fitted)) return "This machine has no fitted numbers, so its two columns are the same.";
+  if (!is_calibrated(fitted)) return "This machine has no fitted numbers, so calibration changes nothing.";
   if (!std::ranges::all_of(aimed_at, matches_the_post)) {
     return "This machine's two fitted numbers do not match the first two rows: they were chosen for another "
            "grid, format or set of costs, and have not been chosen again.";
   }
   return fmt::format(
-      "Calibration chose two numbers to match the first two rows: a factor of {} on the coprocessor's time, "
-      "and {} cycles for each sheet of activations. Two numbers fitted to two figures prove nothing. The "
-      "evidence for the model is the unfitted column, and the claims that nothing was fitted to.",
+      "Calibration then chose two numbers to match the first two rows, which proves nothing: a factor of {} "
+      "on "
+      "the coprocessor's time, and {} cycles for each sheet of sigmoids.",
       fitted.alu_factor, figure(fitted.activation_overhead));
 }
 
 std::string fitted_verdict(const Claim& claim, double posted) {
   if (claim.basis != "fitted" || !matches_the_post(claim))
     return fmt::format("this machine is {}", off_by(claim.modelled, posted));
-  return fmt::format("fitted; unfitted is {}", off_by(claim.unfitted, posted));
+  if (claim.range.holds(posted)) return "fitted; inside the unfitted range";
+  return fmt::format("fitted; unfitted is {}",
+                     off_by(std::clamp(posted, claim.range.low, claim.range.high), posted));
+}
+
+double connections_of(const Setup& setup, const PostedNet& posted) {
+  const Ledger ledger = counted(setup.machine, setup, parse_network(posted.sizes));
+  return static_cast<double>(product_work(ledger, setup.machine).multiply_adds) / timed_patterns;
+}
+
+/// The case against the third timing that rests on the post alone.
+std::string rates_note(const Setup& setup) {
+  const auto rate = [&](Index i) {
+    return connections_of(setup, posted_nets[i]) / posted_nets[i].microseconds;
+  };
+  return fmt::format(
+      "The case against {} µs needs no model: the three timings imply {:.0f}, {:.0f} and {:.0f} M "
+      "connections/s. The post itself equates the third with \"{} million connection-presentations per "
+      "second\", which would make it {} µs. That is the first net's rate instead, within {:.0f}%.",
+      figure(posted_nets[2].microseconds), rate(0), rate(1), rate(2), posted_connections_per_microsecond,
+      figure(connections_of(setup, posted_nets[2]) / posted_connections_per_microsecond),
+      std::ceil(100 * std::abs(rate(0) / posted_connections_per_microsecond - 1)));
+}
+
+/// A guess at the slip, which also rests on the post alone.
+std::string dropped_digit_note(const Setup& setup) {
+  const double meant = 10 * posted_nets[2].microseconds;
+  return fmt::format(
+      "A digit may have been dropped: about {} µs would be {:.0f} M connections/s. That is only a guess.",
+      figure(meant), connections_of(setup, posted_nets[2]) / meant);
 }
 
 /// The smallest grid on which the net would take no longer than was posted.
@@ -78,10 +123,8 @@ void explain_third(const Setup& setup, Section& section) {
   const Machine& machine = setup.machine;
   const PostedNet posted = posted_nets.back();
   const Network network = parse_network(posted.sizes);
-  const Ledger ledger = counted(machine, setup, network);
-  const Count steps = ledger.within("product").total()[Primitive::multiply_add];
-  const double connections =
-      static_cast<double>(product_work(ledger, machine).multiply_adds) / timed_patterns;
+  const Count steps = counted(machine, setup, network).within("product").total()[Primitive::multiply_add];
+  const double connections = connections_of(setup, posted);
   const double floor = microseconds_a_pattern(machine, steps.cycles);
   Claim& claim = section.claims.back();
   claim.verdict = fmt::format("{}: the floor is {} µs",
@@ -93,30 +136,18 @@ void explain_third(const Setup& setup, Section& section) {
       posted.microseconds * machine.clock_mhz * timed_patterns / static_cast<double>(steps.calls);
   section.notes.push_back(fmt::format(
       "The floor is the time of the multiply-adds alone. The posted {} µs needs {} MFLOPS{}, and leaves {} "
-      "cycles for a multiply-add, where reading one operand takes {}.",
+      "cycles for a multiply-add, where this machine takes {}.",
       figure(posted.microseconds), figure(2 * connections / posted.microseconds),
       rated_cycles > 0
           ? fmt::format(" from a machine that peaks at {}",
                         figure(2 * static_cast<double>(machine.pes()) * machine.clock_mhz / rated_cycles))
           : "",
-      figure(cycles_allowed), bits_of(setup.emulator.format)));
+      figure(cycles_allowed), figure(steps.cycles / Cycles(steps.calls))));
   if (claim.modelled > posted.microseconds) {
     section.notes.back() += fmt::format(" It would take {} or a {} MHz clock.",
                                         grid_that_reaches(setup, network, posted.microseconds),
                                         figure(machine.clock_mhz * claim.modelled / posted.microseconds));
   }
-
-  const Network first = parse_network(posted_nets[0].sizes);
-  const double first_connections =
-      static_cast<double>(product_work(counted(machine, setup, first), machine).multiply_adds) /
-      timed_patterns;
-  const double first_rate = first_connections / posted_nets[0].microseconds;
-  section.notes.push_back(fmt::format(
-      "The post equates that time with {} M connections/s, which would make it {} µs. That is the first "
-      "net's rate instead: {} connections in {} µs are {} M/s, within {:.0f}%.",
-      posted_connections_per_microsecond, figure(connections / posted_connections_per_microsecond),
-      figure(first_connections), posted_nets[0].microseconds, figure(first_rate),
-      std::ceil(100 * std::abs(first_rate / posted_connections_per_microsecond - 1))));
 }
 
 }  // namespace
@@ -127,8 +158,12 @@ Section timing_claims(const Setup& setup, Ledger& ledger) {
     const Network network = parse_network(posted.sizes);
     const bool fitted = is_calibrated(setup.machine.fitted) && &posted != &posted_nets.back();
     Claim claim =
-        measured({fmt::format("forward-{}", posted.sizes), std::string(posted.sizes), posted.microseconds,
-                  "µs", fitted ? "fitted" : "independent"},
+        measured({fmt::format("forward-{}", posted.sizes),
+                  std::string(posted.sizes),
+                  posted.microseconds,
+                  "µs",
+                  fitted ? "fitted" : "independent",
+                  {posted.quote}},
                  setup.machine, [=](const Machine& machine) {
                    return microseconds_a_pattern(machine, counted(machine, setup, network).cycles());
                  });
@@ -138,8 +173,12 @@ Section timing_claims(const Setup& setup, Ledger& ledger) {
     claim.verdict = fitted_verdict(claim, posted.microseconds);
     section.claims.push_back(std::move(claim));
   }
-  section.notes.push_back(calibration_note(setup.machine.fitted, std::span(section.claims).first(2)));
+  section.preface = fmt::format("{}{} An unfitted range spans the costs that the sources allow.",
+                                assumptions(setup.machine),
+                                calibration_note(setup.machine.fitted, std::span(section.claims).first(2)));
+  section.notes.push_back(rates_note(setup));
   explain_third(setup, section);
+  section.notes.push_back(dropped_digit_note(setup));
   return section;
 }
 

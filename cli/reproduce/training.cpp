@@ -1,54 +1,71 @@
-// Grother's claims about training, tested by training.
+// Grother's claims about training, judged by the races of several seeds.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <dapsim/cli/data_options.hpp>
 #include <dapsim/cli/progress.hpp>
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/cli/reproduce/race.hpp>
+#include <dapsim/cli/reproduce/heats.hpp>
 #include <dapsim/cli/text.hpp>
 #include <dapsim/io/dataset_file.hpp>
-#include <dapsim/mlp/synthetic_digits.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-constexpr Index hidden_units = 32;
-constexpr Index goal_iterations = 40;
 constexpr double posted_gain = 30;
 constexpr double affordable_seconds = 3600;  // for a dozen starts
 constexpr double many_starts = 12;
 
-/// No more patterns than keep the races short on the host.
-Dataset race_data(const Arguments& arguments, const Setup& setup) {
-  constexpr Index synthetic_inputs = 64;
-  constexpr Index most_patterns = 2048;
-  constexpr Index least_patterns = 256;
-  if (!arguments.has("data")) return synthetic_digits(synthetic_inputs, most_patterns, setup.seed);
-  Dataset data = read_dataset(paths(arguments.all("data")), data_options(arguments));
-  const Index affordable =
-      most_patterns * (synthetic_inputs + digit_classes) / (data.inputs.rows() + data.targets.rows());
-  const Index count = std::min(data.patterns(), std::clamp(affordable, least_patterns, most_patterns));
-  draw_to_end(data, count, setup.seed);
-  const auto drawn = [&](View all) {
-    return Matrix(all.col_range(all.cols - count, count), Order::by_columns);
-  };
-  return {drawn(data.inputs), drawn(data.targets), data.classes};
+constexpr const char* fewer_iterations =
+    "conjgrad typically converges in 30 times fewer iterations than backprop";
+constexpr const char* undeniably = "conjgrad is undeniably the way to do it";
+constexpr const char* compromise = "a semi batch, conjugate gradient method looks a good compromise";
+constexpr const char* many_positions =
+    "Such speed permits MLPs, trained from many initial random weight positions, to be optimised";
+
+using Heats = std::vector<Heat>;
+using Method = Finish Heat::*;
+/// The unfitted or the calibrated one.
+using Clock = Cycles Finish::*;
+using Figure = std::function<double(const Heat&, Clock)>;
+
+const Heat& median(const Heats& heats, const Figure& of, Clock clock = &Finish::cycles) {
+  std::vector<std::reference_wrapper<const Heat>> sorted(heats.begin(), heats.end());
+  std::ranges::stable_sort(sorted, {}, [&](const Heat& heat) { return of(heat, clock); });
+  return sorted[sorted.size() / 2];
 }
 
-/// Backprop's settings to try, from about the best outward, so that the poor ones are cut short.
-std::vector<Recipe> backprop_settings(Index batch, std::initializer_list<float> rates,
-                                      std::initializer_list<float> momenta, float scale) {
-  std::vector<Recipe> recipes;
-  for (const float momentum : momenta) {
-    for (const float rate : rates) {
-      recipes.push_back({.optimiser = Optimiser::backprop,
-                         .batch = batch,
-                         .learning_rate = rate * scale,
-                         .momentum = momentum});
-    }
+/// Fills in a claim's medians and its range.
+Claim over_seeds(Claim claim, const Heats& heats, const Figure& of) {
+  claim.unfitted = of(median(heats, of, &Finish::unfitted_cycles), &Finish::unfitted_cycles);
+  claim.modelled = of(median(heats, of), &Finish::cycles);
+  claim.range = {claim.unfitted, claim.unfitted};
+  Interval modelled{claim.modelled, claim.modelled};
+  for (const Heat& heat : heats) {
+    claim.range.take_in(of(heat, &Finish::unfitted_cycles));
+    modelled.take_in(of(heat, &Finish::cycles));
   }
-  return recipes;
+  claim.extras = {{"seeds", heats.size()}, {"modelled_low", modelled.low}, {"modelled_high", modelled.high}};
+  return claim;
 }
+
+/// A miss gives only a lower bound, so the median is one too if a miss is not above it.
+bool median_reached(const Heats& heats, Method method, const Figure& of) {
+  const double middle = of(median(heats, of), &Finish::cycles);
+  return std::ranges::all_of(
+      heats, [&](const Heat& heat) { return (heat.*method).reached || of(heat, &Finish::cycles) > middle; });
+}
+
+Index seeds_where(const Heats& heats, const std::function<bool(const Heat&)>& holds) {
+  return static_cast<Index>(std::ranges::count_if(heats, holds));
+}
+
+bool beats(const Finish& one, const Finish& other) {
+  return one.reached && (!other.reached || one.cycles < other.cycles);
+}
+
+const Finish& quicker(const Finish& one, const Finish& other) { return beats(other, one) ? other : one; }
 
 std::string describe(const Finish& finish) {
   if (!finish.reached) return fmt::format("not there after {} epochs", grouped(finish.epochs));
@@ -67,93 +84,115 @@ std::string gain_verdict(double gain, bool reached) {
   return gain < posted_gain / 2 ? "cg wins, by under half of that" : "cg wins, by less than posted";
 }
 
-struct Results {
-  Finish cg, batch, semi_batch, on_line, semi_batch_cg;
-};
-
-Results run_races(Race& race, Index patterns, bool linear_outputs) {
-  const float scale = linear_outputs ? 0.03F : 1;
-  const auto batch = backprop_settings(whole_set, {3, 10, 1, 30}, {0.9F, 0.97F, 0.8F, 0.5F}, scale);
-  const auto semi_batch = backprop_settings(32, {1, 3, 0.3F}, {0.9F, 0.5F}, scale);
-  const auto on_line = backprop_settings(1, {0.3F, 1, 0.1F, 0.03F}, {0, 0.9F}, scale);
-  std::vector<Recipe> semi_batch_cg;
-  for (const Index size : {patterns / 8, patterns / 4, patterns / 16}) {
-    for (const float longest : {30.0F, 10.0F, 100.0F})
-      semi_batch_cg.push_back(
-          {.batch = std::max(size, least_batch_to_compare), .learning_rate = longest * scale});
-  }
-
-  ProgressBar bar;
-  const auto races =
-      static_cast<double>(1 + batch.size() + semi_batch.size() + on_line.size() + semi_batch_cg.size());
-  double done = 0;
-  const auto tried = [&] { bar.show(++done / races); };
-  bar.set_status("tuning each way of training");
-  return {
-      race.best_of({Recipe{}}, 2 * goal_iterations, tried), race.best_of(batch, 75 * goal_iterations, tried),
-      race.best_of(semi_batch, 5 * goal_iterations, tried), race.best_of(on_line, 2 * goal_iterations, tried),
-      race.best_of(semi_batch_cg, 3 * goal_iterations, tried)};
+Claim iterations_claim(const Heats& heats) {
+  const Figure fewer = [](const Heat& heat, Clock) {
+    return static_cast<double>(heat.batch.epochs) / static_cast<double>(heat.cg.epochs);
+  };
+  Claim claim = over_seeds(
+      {"cg-iterations", "iterations, backprop over cg", posted_gain, "x", "independent", {fewer_iterations}},
+      heats, fewer);
+  claim.verdict = gain_verdict(claim.modelled, median_reached(heats, &Heat::batch, fewer));
+  return claim;
 }
 
-void add_claims(Section& section, const Machine& machine, const Results& r) {
-  const auto add_time = [&](const char* id, const char* title, const Finish& finish,
-                            const std::string& verdict) {
-    section.claims.push_back({id, title, std::nullopt, "s", "independent",
-                              machine.seconds(finish.unfitted_cycles), machine.seconds(finish.cycles),
-                              verdict});
-  };
-  const double fewer = static_cast<double>(r.batch.epochs) / static_cast<double>(r.cg.epochs);
-  const double sooner = r.batch.cycles / r.cg.cycles;
-  section.claims.push_back({"cg-iterations", "iterations, backprop over cg", posted_gain, "x", "independent",
-                            fewer, fewer, gain_verdict(fewer, r.batch.reached)});
-  section.claims.push_back({"cg-machine-time", "machine time, backprop over cg", std::nullopt, "x",
-                            "independent", r.batch.unfitted_cycles / r.cg.unfitted_cycles, sooner,
-                            sooner > 1 ? "cg is quicker" : "backprop is quicker"});
-  add_time("time-batch-cg", "batch cg", r.cg,
-           fmt::format("{}, {} gradients", describe(r.cg), r.cg.evaluations));
-  add_time("time-batch-backprop", "batch backprop", r.batch, describe(r.batch));
-  add_time("time-semi-batch-backprop", "semi-batch backprop", r.semi_batch, describe(r.semi_batch));
-  add_time("time-on-line-backprop", "on-line backprop", r.on_line, describe(r.on_line));
-  add_time("time-semi-batch-cg", "semi-batch cg", r.semi_batch_cg, describe(r.semi_batch_cg));
+/// Whether full-batch cg is "the way to do it", beside one way of running backprop.
+Claim rival_claim(const Heats& heats, const char* id, const char* title, Method rival) {
+  Claim claim =
+      over_seeds({id, title, std::nullopt, "x", "independent", {undeniably}}, heats,
+                 [=](const Heat& heat, Clock clock) { return (heat.*rival).*clock / heat.cg.*clock; });
+  const Index wins = seeds_where(heats, [=](const Heat& heat) { return beats(heat.cg, heat.*rival); });
+  std::string_view verdict = 2 * wins > heats.size() ? "not undeniably" : "does not hold";
+  if (wins == heats.size()) verdict = "holds";
+  claim.verdict = fmt::format("{}: cg is quicker on {} of {} seeds", verdict, wins, heats.size());
+  return claim;
+}
 
-  const Finish& quicker = r.on_line.reached && r.on_line.cycles < r.cg.cycles ? r.on_line : r.cg;
-  const double ratio = r.semi_batch_cg.cycles / quicker.cycles;
-  const bool beats_slower =
-      !r.on_line.reached || r.semi_batch_cg.cycles < std::max(r.on_line.cycles, r.cg.cycles);
-  std::string verdict = "does not hold";
-  if (r.semi_batch_cg.reached && beats_slower)
-    verdict = ratio < 1 ? "holds: it beats both" : "partly: it beats only the slower";
-  section.claims.push_back({"semi-batch-cg", "semi-batch cg, over batch or on-line", std::nullopt, "x",
-                            "independent", r.semi_batch_cg.unfitted_cycles / quicker.unfitted_cycles, ratio,
-                            verdict});
-  const double seconds = many_starts * machine.seconds(r.cg.cycles);
-  section.claims.push_back(
-      {"many-starts", "a dozen starts of batch cg", std::nullopt, "s", "independent",
-       many_starts * machine.seconds(r.cg.unfitted_cycles), seconds,
-       seconds < affordable_seconds ? "affordable: under an hour" : "not affordable: over an hour"});
+Claim time_claim(const Heats& heats, const Machine& machine, const char* id, const char* title, Method method,
+                 const char* quote) {
+  const Figure seconds = [&](const Heat& heat, Clock clock) {
+    return machine.seconds((heat.*method).*clock);
+  };
+  Claim claim = over_seeds({id, title, std::nullopt, "s", "independent", {quote}}, heats, seconds);
+  const Finish& middle = median(heats, seconds).*method;
+  claim.verdict = describe(middle);
+  if (method == &Heat::cg) claim.verdict += fmt::format(", {} gradients", middle.evaluations);
+  const Index misses = seeds_where(heats, [=](const Heat& heat) { return !(heat.*method).reached; });
+  if (misses > 0) claim.verdict += fmt::format("; {} of {} seeds missed the goal", misses, heats.size());
+  claim.extras.emplace_back("reached", median_reached(heats, method, seconds) ? 1 : 0);
+  return claim;
+}
+
+Claim compromise_claim(const Heats& heats) {
+  Claim claim = over_seeds({"semi-batch-cg",
+                            "semi-batch cg, over batch or on-line",
+                            std::nullopt,
+                            "x",
+                            "independent",
+                            {compromise}},
+                           heats, [](const Heat& heat, Clock clock) {
+                             return heat.semi_batch_cg.*clock / quicker(heat.cg, heat.on_line).*clock;
+                           });
+  const Index both = seeds_where(
+      heats, [](const Heat& heat) { return beats(heat.semi_batch_cg, quicker(heat.cg, heat.on_line)); });
+  const Index either = seeds_where(heats, [](const Heat& heat) {
+    return beats(heat.semi_batch_cg, heat.cg) || beats(heat.semi_batch_cg, heat.on_line);
+  });
+  std::string_view verdict = 2 * either > heats.size() ? "partly" : "does not hold";
+  if (2 * both > heats.size()) verdict = "holds";
+  claim.verdict = fmt::format("{}: it beats both on {} of {} seeds", verdict, both, heats.size());
+  return claim;
+}
+
+Claim many_starts_claim(const Heats& heats, const Machine& machine) {
+  Claim claim = over_seeds(
+      {"many-starts", "a dozen starts of batch cg", std::nullopt, "s", "independent", {many_positions}},
+      heats, [&](const Heat& heat, Clock clock) { return many_starts * machine.seconds(heat.cg.*clock); });
+  claim.verdict =
+      claim.modelled < affordable_seconds ? "affordable: under an hour" : "not affordable: over an hour";
+  return claim;
 }
 
 }  // namespace
 
 Section training_claims(const Arguments& arguments, const Setup& setup, Ledger& ledger) {
-  Dataset data = race_data(arguments, setup);
-  const Index patterns = data.patterns();
-  const bool regression = data.classes.empty();
-  const std::string sizes = fmt::format("{}:{}:{}", data.inputs.rows(), hidden_units, data.targets.rows());
-  Race race(setup,
-            parse_network(sizes, Activation::sigmoid, regression ? Activation::linear : Activation::sigmoid),
-            std::move(data), goal_iterations, ledger);
-  Section section{fmt::format("Training {} on {} {}, to a squared error of {}", sizes, grouped(patterns),
-                              arguments.has("data") ? "patterns drawn from the data" : "synthetic digits",
-                              figure(race.goal()))};
-  add_claims(section, setup.machine, run_races(race, patterns, regression));
-  section.notes.push_back(
-      fmt::format("Every run starts from the same weights, and the goal is the loss that batch cg has after "
-                  "{} iterations. Each row shows the best of several settings; batch cg has none to tune, "
-                  "and the tuning is not charged to the others. The compromise is judged against the quicker "
-                  "of batch cg and on-line backprop. This is one seed on one set: try --seed and --data.",
-                  goal_iterations));
-  return section;
+  std::optional<Dataset> data;
+  if (arguments.has("data")) data = read_dataset(paths(arguments.all("data")), data_options(arguments));
+  ProgressBar bar;
+  bar.set_status("tuning each way of training");
+  const Heats heats = run_heats(setup, data, [&](double done) { bar.show(done); });
+  for (const Heat& heat : heats) ledger.add(heat.ledger, 1);
+
+  const Machine& machine = setup.machine;
+  const Heat& typical = median(heats, [](const Heat& heat, Clock) { return heat.goal; });
+  return {
+      .title =
+          fmt::format("Training {} on {} {}: medians of {} seeds", typical.net, grouped(typical.patterns),
+                      data ? "patterns drawn from the data" : "synthetic digits", heats.size()),
+      .claims = {iterations_claim(heats),
+                 rival_claim(heats, "cg-machine-time", "machine time, backprop over cg", &Heat::batch),
+                 rival_claim(heats, "cg-against-semi-batch", "the same for semi-batch backprop",
+                             &Heat::semi_batch),
+                 time_claim(heats, machine, "time-batch-cg", "batch cg", &Heat::cg, undeniably),
+                 time_claim(heats, machine, "time-batch-backprop", "batch backprop", &Heat::batch,
+                            undeniably),
+                 time_claim(heats, machine, "time-semi-batch-backprop", "semi-batch backprop",
+                            &Heat::semi_batch, undeniably),
+                 time_claim(heats, machine, "time-on-line-backprop", "on-line backprop", &Heat::on_line,
+                            compromise),
+                 time_claim(heats, machine, "time-semi-batch-cg", "semi-batch cg", &Heat::semi_batch_cg,
+                            compromise),
+                 compromise_claim(heats), many_starts_claim(heats, machine)},
+      .notes = {fmt::format(
+          "The ranges are over seeds {} to {}, and the settings shown are those of the median seed. For one "
+          "seed, "
+          "every run starts from the same weights, and the goal is the squared error that batch cg has after "
+          "{} "
+          "iterations, whose median is {}. Each row shows the best of several settings; batch cg has none to "
+          "tune, and the tuning is not charged to the others. The post compares cg with batch backprop only. "
+          "The compromise is judged against the quicker of batch cg and on-line backprop. This is one set of "
+          "data: try others with --data.",
+          setup.seed, setup.seed + heats.size() - 1, goal_iterations, figure(typical.goal))},
+      .over_seeds = true};
 }
 
 }  // namespace dapsim::cli

@@ -34,7 +34,7 @@ Point point_from(const Price& price, const Machine& machine, Index patterns) {
               product_work(price.ledger, machine).utilisation,
               price.memory.fits(),
               {}};
-  for (const Cause cause : every<Cause>) point.by_cause[cause] = tally.cycles(cause);
+  for (const Cause cause : every<Cause>) point.by_cause[cause] = tally.rounded().cycles(cause);
   return point;
 }
 

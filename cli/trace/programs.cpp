@@ -28,7 +28,7 @@ class Program {
     if (job_->subject == Subject::one_matrix) one_matrix();
     if (job_->subject == Subject::network) network();
     recording.traces.push_back(recorder.trace());
-    recording.ledger.add(emulator_.ledger(), 1);
+    recording.ledger.scopes[std::string(kernel_)] += emulator_.ledger().total().rounded();
   }
 
  private:

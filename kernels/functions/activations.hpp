@@ -5,13 +5,14 @@
 
 namespace dapsim::fn {
 
-/// Marks the functions that pay the machine's overhead for each sheet of activations.
-struct IsActivation {
-  static constexpr bool is_activation = true;
+/// Marks the activations that are built on the exponential. The machine's overhead for each sheet was fitted
+/// to the sigmoid, so only these pay it.
+struct Exponential {
+  static constexpr bool is_exponential = true;
 };
 
 /// 1 / (1 + e^-x)
-struct Sigmoid : IsActivation {
+struct Sigmoid : Exponential {
   template <class V>
   V operator()(const V& x) const {
     constexpr float limit = 87;  // e^87 is still in range
@@ -27,7 +28,7 @@ struct SigmoidBackward {
 };
 
 /// 2 / (1 + 2^(-steepness·x)) - 1: the bipolar sigmoid at a steepness of 1, and tanh at 2·log2(e).
-struct Bipolar : IsActivation {
+struct Bipolar : Exponential {
   float steepness = 1;
   template <class V>
   V operator()(const V& x) const {
@@ -47,7 +48,7 @@ struct BipolarBackward {
   }
 };
 
-struct Relu : IsActivation {
+struct Relu {
   template <class V>
   V operator()(const V& x) const {
     return max(x, 0.0F);
@@ -71,7 +72,7 @@ struct MaxPoolBackward {
 };
 
 /// e^(x - largest), which cannot overflow. Softmax divides it by its sum over the pattern.
-struct SoftmaxTerm : IsActivation {
+struct SoftmaxTerm : Exponential {
   template <class V>
   V operator()(const V& x, const V& largest) const {
     return exp_negative(largest - x);

@@ -37,7 +37,7 @@ template <Format F, class Function, bool RoundInputs>
   const auto load = [](const float* p) { return Floats::load_unaligned(p); };
   const auto store = [](float* p, Floats x) { x.store_unaligned(p); };
   Index at = 0;
-  if constexpr (requires { Function::is_activation; }) {
+  if constexpr (requires { Function::is_exponential; }) {
     using Many = Abreast<F>;
     for (; at + Many::count * lane_count <= count; at += Many::count * lane_count) {
       const Many result = evaluate(function, [&](Index i) {

@@ -67,6 +67,67 @@ TEST(Reproduce, TheUnfittedCyclesAreThoseWorkedByHand) {
   EXPECT_DOUBLE_EQ(claims["forward-32:32:10"]["unfitted"], 2 * layer(32, 1) / 10240);
 }
 
+// At 3b, each step's two broadcasts and each bias's one take 24 cycles more, for each of 32 sheets of
+// patterns.
+TEST(Reproduce, BothPostedTimesFallInsideTheRangeOfTheBroadcast) {
+  auto claims = claims_of();
+  for (const auto& [net, broadcasts] : {std::pair{"32:32:10", 65 + 65}, {"128:64:10", 2 * 257 + 129}}) {
+    const json& claim = claims[std::string("forward-") + net];
+    EXPECT_DOUBLE_EQ(claim["range"][0], cycles_of(net, {}) / 10240);
+    EXPECT_DOUBLE_EQ(claim["range"][1], (cycles_of(net, {}) + 32 * 24 * broadcasts) / 10240);
+    EXPECT_THAT(claim["verdict"].get<std::string>(), HasSubstr("inside the unfitted range"));
+  }
+  for (const auto& [id, claim] : claims) {
+    EXPECT_LE(claim["range"][0], claim["unfitted"]) << id;
+    EXPECT_GE(claim["range"][1], claim["unfitted"]) << id;
+  }
+}
+
+TEST(Reproduce, AMachineFileWithNoRangeGivesEqualEnds) {
+  const TempFolder folder;
+  for (const auto& [id, claim] :
+       claims_of({"--machine", folder.write("m.toml", machine_with("range = [1, 2]", ""))}))
+    EXPECT_EQ(claim["range"], json({claim["unfitted"], claim["unfitted"]})) << id;
+}
+
+// Only the inner product shifts, and broadcasts weigh more on the outer, so the ends are at mixed corners.
+TEST(Reproduce, ARatiosRangeTakesEachCostToTheEndThatSuitsIt) {
+  const TempFolder folder;
+  auto claims = claims_of(
+      {"--machine",
+       folder.write("m.toml", machine_with("per_bit_hop = 1", "per_bit_hop = 1\nrange = [0.5, 2]"))});
+  const auto ratio = [](double broadcast, double shifts) {
+    const double row = 24 + (24 + broadcast + 187) + shifts * 24 * (5 * 2 + 31) + 5 * 123 + 2 * 24;
+    return 32 * row / (24 + 32 * (2 * (24 + broadcast) + 187));
+  };
+  EXPECT_DOUBLE_EQ(claims["inner-over-outer-32:32"]["range"][0], ratio(48, 0.5));
+  EXPECT_DOUBLE_EQ(claims["inner-over-outer-32:32"]["range"][1], ratio(24, 2));
+}
+
+TEST(Reproduce, TheFirstScreenSaysWhatIsAssumedAndTheCaseNeedsNoModelFirst) {
+  const std::string out = dapsim({"reproduce"}).out;
+  EXPECT_LT(out.find("The clock and the arithmetic costs are assumed, with the posted figures in view"),
+            out.find("32:32:10"));
+  EXPECT_LT(out.find("17, 29 and 437"), out.find("MFLOPS"));
+  EXPECT_THAT(out, AllOf(HasSubstr("guess"), HasSubstr("backward loop has a slip")));
+}
+
+TEST(Reproduce, WhatItSaysOfTheMachineComesFromThatMachine) {
+  const json notes = result_of({"reproduce", "--machine", "dap510"})["notes"];
+  EXPECT_THAT(notes.dump(), AllOf(HasSubstr("this machine takes 1,461"), testing::Not(HasSubstr("assumed"))));
+}
+
+TEST(Reproduce, AVerdictCitesItsClaimAndGoesNoFurtherThanTheEvidence) {
+  auto claims = claims_of();
+  for (const auto& [id, claim] : claims)
+    EXPECT_EQ(claim["quote"] == "", id.starts_with("best-") || id.starts_with("coprocessor-")) << id;
+  EXPECT_TRUE(claims["inner-over-outer-32:10"]["published"].is_null());
+  EXPECT_EQ(claims["inner-over-outer-largest"]["published"], 5);
+  EXPECT_EQ(claims["inner-over-outer-largest"]["range"], claims["inner-over-outer-32:32"]["range"]);
+  EXPECT_EQ(claims["transposition-power-of-two"]["verdict"], "not reproduced");
+  EXPECT_THAT(claims["backprop-dap610-8-bit"]["verdict"].get<std::string>(), HasSubstr("not a run"));
+}
+
 TEST(Reproduce, RunningWithValuesCostsWhatCountingSays) {
   auto claims = claims_of();
   for (const std::string net : {"32:32:10", "128:64:10", "1024:512:32"}) {
@@ -131,6 +192,8 @@ TEST(Reproduce, EachResultLiesWithinItsSensitivityRange) {
   }
   const json& first = claims["forward-32:32:10"];
   EXPECT_NEAR(first["sensitivity"]["high"], 1.25 * first["modelled"].get<double>(), 1e-9);
+  EXPECT_EQ(claims["inner-over-outer-32:32"]["sensitivity"]["unfitted_low"],
+            claims["inner-over-outer-32:32"]["range"][0]);
 }
 
 TEST(Reproduce, TheTrainingClaimsRunOnTheUsersData) {
@@ -143,6 +206,13 @@ TEST(Reproduce, TheTrainingClaimsRunOnTheUsersData) {
   EXPECT_EQ(claims["cg-iterations"]["published"], 30);
   EXPECT_GT(claims["cg-iterations"]["modelled"], 1);
   EXPECT_GT(claims["time-on-line-backprop"]["modelled"], 0);
+  EXPECT_THAT(claims["cg-machine-time"]["quote"].get<std::string>(),
+              HasSubstr("undeniably the way to do it"));
+  for (const char* id : {"cg-iterations", "cg-machine-time", "time-batch-backprop"}) {
+    EXPECT_EQ(claims[id]["seeds"], 9);
+    EXPECT_LT(claims[id]["range"][0], claims[id]["unfitted"]) << id;
+    EXPECT_GT(claims[id]["range"][1], claims[id]["unfitted"]) << id;
+  }
 }
 
 }  // namespace

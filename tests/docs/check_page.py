@@ -1,6 +1,6 @@
 """check_page.py DAPSIM PAGE checks one page of the manual against the program.
 
-Its relative links must resolve, and the README's table of timings must be what `reproduce` gives. Its `sh` blocks
+Its relative links must resolve, and the tables of Grother's claims must be what `reproduce` gives. Its `sh` blocks
 must succeed, run in order in one empty folder with a new shell for each. Other blocks, such as `text`, are only shown.
 
 - `scripts/run` stands for `dapsim`. Any other line that builds or installs (see SETUP) is left out.
@@ -50,16 +50,29 @@ def broken_links(page):
             yield f"{link}: there is no such heading"
 
 
-def stale_timings(page, program):
-    """Each time in the table must be the program's, rounded to as many places as the table shows."""
+def agrees(cell, *values):
+    """Whether the cell's numbers are the values, each rounded to as many places as the cell shows."""
+    shown = re.findall(r"\d[\d,.]*", cell)
+    return len(shown) == len(values) and all(
+        text == f"{value:,.{len(text.partition('.')[2])}f}" for text, value in zip(shown, values))
+
+
+def stale_figures(page, program):
+    """The README has a row for each timing, by its net. The cost model has one for each of Grother's quotations."""
     claims = json.loads(subprocess.check_output([program, "reproduce", "--json"]))["claims"]
-    for claim in (claim for claim in claims if claim["id"].startswith("forward-")):
-        row = re.search(rf"^\| {claim['title']} \|.*", prose(page), re.MULTILINE)
-        shown = re.findall(r"([\d,.]+) µs", row[0] if row else "")
-        actual = [claim["published"], claim["unfitted"], claim["modelled"]]
-        rounded = [f"{value:,.{len(text.partition('.')[2])}f}" for value, text in zip(actual, shown)]
-        if len(shown) < 3 or shown[:3] != rounded or any(f" {text} µs" not in claim["verdict"] for text in shown[3:]):
-            yield f"{claim['title']}: the table has {shown}, but reproduce gives {actual} and '{claim['verdict']}'"
+    lines = [line.strip("| ").split(" | ") for line in prose(page).splitlines() if line.startswith("| ")]
+    rows = {cells[0]: cells[1:] for cells in lines}
+    if page.name == "README.md":
+        for claim in (claim for claim in claims if claim["id"].startswith("forward-")):
+            posted, unfitted, calibrated, verdict = rows.get(claim["title"], [""] * 4)
+            if not (agrees(posted, claim["published"]) and agrees(unfitted, *claim["range"])
+                    and agrees(calibrated, claim["modelled"]) and verdict == claim["verdict"]):
+                yield f"the table differs from {claim}"
+        return
+    # Where claims share a quotation, the last sums them up.
+    for quote, claim in {claim["quote"]: claim for claim in claims if claim["source"] == "Grother"}.items():
+        if not agrees(rows.get(f'"{quote}"', [""])[0], *sorted(set(claim["range"]))):
+            yield f"the table differs from {claim}"
 
 
 def scripts(page):
@@ -94,8 +107,8 @@ def run(script, folder, program):
 
 def main(program, page):
     faults = list(broken_links(page))
-    if page.name == "README.md":
-        faults += stale_timings(page, program)
+    if page.name in ("README.md", "cost-model.md"):
+        faults += stale_figures(page, program)
     outcomes = set()
     with tempfile.TemporaryDirectory() as folder:
         for script in scripts(page):

@@ -180,8 +180,19 @@ TEST(AnEpilogue, IsChargedBesideTheProduct) {
   });
   EXPECT_EQ(ledger.within("product").cycles(), Cycles(6 * (bus + 5 * (4 * bus + price24::multiply_add))));
   EXPECT_EQ(ledger.within("bias").cycles(), Cycles(6 * (2 * bus + price24::add)));
-  EXPECT_EQ(ledger.within("activation").cycles(),
-            Cycles(6 * (1000 + bus + price24::compare + price24::select)));
+  EXPECT_EQ(ledger.within("activation").cycles(), Cycles(6 * (bus + price24::compare + price24::select)));
+}
+
+TEST(TheFittedOverhead, IsPaidOnlyByActivationsBuiltOnTheExponential) {
+  Machine machine = unfitted();
+  machine.fitted.activation_overhead = 1000;
+  for (const Activation activation : every<Activation>) {
+    const Ledger ledger = counted(
+        machine, [&](Emulator& e) { activate(e, activation, shape_only(32, 64), shape_only(32, 64)); });
+    const bool exempt = activation == Activation::linear || activation == Activation::relu;
+    EXPECT_EQ(ledger.total()[Primitive::activation_overhead].cycles, Cycles(exempt ? 0 : 2000))
+        << name_of(activation);
+  }
 }
 
 TEST(TheSigmoid, CostsItsPrimitives) {

@@ -20,6 +20,25 @@ void run_sample(Grid& grid) {
   shift(grid.zeros(), Direction::east, 2);
 }
 
+TEST(FractionsOfACycle, AddExactlyAndKeepTheWholeRange) {
+  const Cycles tenth = Cycles::nearest(0.1);
+  EXPECT_EQ(tenth + Cycles::nearest(0.2), Cycles::nearest(0.3));
+  EXPECT_EQ(tenth * 10'000'000'000'000'000'000U, Cycles(1'000'000'000'000'000'000));
+  EXPECT_EQ((tenth * 4).count(), 0U);
+  EXPECT_EQ((tenth * 5).count(), 1U);
+  EXPECT_EQ((Cycles(most) - tenth).count(), most);
+  EXPECT_THAT(error_of([&] { return Cycles(most) + tenth; }), HasSubstr("too large to count"));
+  EXPECT_THAT(error_of([&] { return Cycles(most) * most; }), HasSubstr("too large to count"));
+}
+
+TEST(RoundedParts, AddUpToTheRoundedTotalAndWholeOnesDoNotMove) {
+  Rounding rounding;
+  std::vector<std::uint64_t> parts;
+  for (const double part : {0.4, 0.4, 7.0, 0.0, 0.4, 0.4})
+    parts.push_back(rounding(Cycles::nearest(part)).count());
+  EXPECT_THAT(parts, testing::ElementsAre(0, 1, 7, 0, 0, 1));
+}
+
 TEST(ALedger, SplitsCyclesByScopeAndByCause) {
   Grid grid(unfitted(4));
   run_sample(grid);

@@ -69,9 +69,19 @@ TEST(APrice, FollowsTheWordLength) {
 TEST(TheFittedNumbers, TouchOnlyTheCoprocessorAndTheActivations) {
   Machine machine = unfitted();
   machine.fitted = {.alu_factor = 1.25, .activation_overhead = 700};
-  EXPECT_EQ(machine.price(Primitive::add, 24), Cycles(136));  // 72 + 1.25·51 = 135.75
+  EXPECT_EQ(machine.price(Primitive::add, 24), Cycles::nearest(135.75));  // 72 + 1.25·51
   EXPECT_EQ(machine.price(Primitive::broadcast, 24), Cycles(24));
   EXPECT_EQ(machine.price(Primitive::activation_overhead, 24), Cycles(700));
+}
+
+TEST(AMachineFile, MayGiveACostARangeWhichMovesNoPrice) {
+  const Machine ranged = Edited("range", "range = [0.5, 3]").parse();
+  const Machine plain = Edited("range", "").parse();
+  EXPECT_EQ(ranged.costs[Primitive::broadcast][Unit::array].range.low, 0.5);
+  EXPECT_EQ(ranged.costs[Primitive::broadcast][Unit::array].range.high, 3);
+  EXPECT_FALSE(plain.costs[Primitive::broadcast][Unit::array].range.varies());
+  for (const Machine& machine : {ranged, plain})
+    EXPECT_EQ(machine.price(Primitive::broadcast, 24), Cycles(24));
 }
 
 TEST(AMachineFile, WithHalfTheClockTakesTwiceAsLong) {
@@ -112,6 +122,13 @@ TEST(AMachineFile, WithABadValueNamesTheLineAndTheCause) {
       {"alu_factor", "alu_factor = -1", "fitted.alu_factor"},
       {"per_bit =", "per_bit = -3", "costs.add.array.per_bit must be a number from 0"},
       {"per_bit =", "per_byte = 3", "costs.add.array.per_byte is not known"},
+      {"range", "range = 2", "costs.broadcast.array.range must be two factors"},
+      {"range", "range = [1]", "two factors"},
+      {"range", "range = [1, 2, 3]", "two factors"},
+      {"range", "range = [2, 3]", "two factors"},
+      {"range", "range = [-1, 2]", "two factors"},
+      {"range", "range = [1, nan]", "two factors"},
+      {"counted_bits", "counted_bits = 2", "whole number from 9 to 128"},
       {"description", "colour = \"beige\"", "colour is not known"},
       {"[costs.add.alu]", "[costs.add.fpu]", "costs.add.fpu is not known"},
       {"[costs.add.alu]", "[costs.root.alu]", "costs.root is not known"},
