@@ -18,7 +18,9 @@ std::size_t terminal_width() {
 }
 
 // A terminal that has gone away must not end the run before it is saved.
-void draw(const std::string& line) { static_cast<void>(std::fputs(("\r" + line + "\033[K").c_str(), stderr)); }
+void draw(const std::string& line) {
+  static_cast<void>(std::fputs(("\r" + line + "\033[K").c_str(), stderr));
+}
 
 }  // namespace
 

@@ -12,7 +12,7 @@ Setup::Setup(const Arguments& arguments)
 
 Setup::Setup(const Arguments& arguments, Kernel chosen)
     : machine_file(machine_text(arguments.text("machine").value_or(option::default_machine))),
- machine(parse_machine(machine_file, arguments.text("machine").value_or(option::default_machine))),
+      machine(parse_machine(machine_file, arguments.text("machine").value_or(option::default_machine))),
       emulator{.format = arguments.choice<Format>("format").value_or(Format::real24),
                .engine = arguments.choice<Engine>("engine").value_or(Engine::fast),
                .threads = arguments.whole("threads", 1).value_or(0),

@@ -114,7 +114,8 @@ void replace_file(const fs::path& path, const Write& write) {
   }
   if (std::rename(temporary.c_str(), target.c_str()) == 0) return;
   const std::string reason = cannot_write();
-  throw RunError(fmt::format("{}: {}. The result is in {}", path.native(), reason, keep(temporary, target).native()));
+  throw RunError(
+      fmt::format("{}: {}. The result is in {}", path.native(), reason, keep(temporary, target).native()));
 }
 
 }  // namespace
@@ -128,8 +129,9 @@ bool claim(const fs::path& path) { return File(std::fopen(path.c_str(), "wbx"), 
 
 fs::path claim_beside(const fs::path& path, std::string_view word) {
   for (int number = 1;; ++number) {
-    fs::path name = path.parent_path() / fmt::format("{}{}{}{}{}", path.stem().native(), word.empty() ? "" : ".", word,
-                                                    number > 1 ? fmt::format("-{}", number) : "", path.extension().native());
+    fs::path name = path.parent_path() /
+                    fmt::format("{}{}{}{}{}", path.stem().native(), word.empty() ? "" : ".", word,
+                                number > 1 ? fmt::format("-{}", number) : "", path.extension().native());
     if (claim(name)) return name;
     if (errno != EEXIST) fail_to_write(name);
   }

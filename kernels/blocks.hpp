@@ -14,7 +14,7 @@ inline constexpr Index all_resident = std::numeric_limits<Index>::max();
 struct Block {
   Index first = 0;
   Index count = 0;
-  Index absent = 0;  ///< patterns before it that other ranks hold
+  Index absent = 0;    ///< patterns before it that other ranks hold
   Index streamed = 0;  ///< its last patterns, which the array has no room to keep
 
   /// This block's patterns, from a matrix with a column for each pattern of the batch that is here. Each
@@ -26,14 +26,15 @@ struct Block {
 
   /// Charges the passage of the streamed patterns' columns, either way.
   void stream(Grid& grid, View batch) const {
-    if (streamed > 0 && grid.meter().running()) transfer(grid, of(batch).col_range(count - streamed, streamed));
+    if (streamed > 0 && grid.meter().running())
+      transfer(grid, of(batch).col_range(count - streamed, streamed));
   }
 };
 
 struct Blocks {
   Index patterns = 0;
   Index size = 0;
-  Portion portion{};  ///< of whole blocks
+  Portion portion{};              ///< of whole blocks
   Index resident = all_resident;  ///< the patterns after these are streamed
 
   Index count() const { return divide_up(patterns, size); }
@@ -41,7 +42,8 @@ struct Blocks {
   /// Another rank's block is given the first columns here, and is good only for counting.
   Block at(Index first, Index count) const {
     const bool here = first >= portion.first && first < portion.first + portion.count;
-    return {first, count, here || !portion.shared() ? portion.first : first, first + count - std::clamp(resident, first, first + count)};
+    return {first, count, here || !portion.shared() ? portion.first : first,
+            first + count - std::clamp(resident, first, first + count)};
   }
 };
 

@@ -87,13 +87,16 @@ void Emulator::multiply(Kernel kernel, const View& a, const View& b, const Mutab
 Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
   if (kernel != Kernel::automatic) return kernel;
   Index flags = 0;
-  for (const bool flag : {a.flipped, b.flipped, c.flipped, b.spread, c.spread, epilogue.bias.empty(), options_.summation == Summation::single})
+  for (const bool flag : {a.flipped, b.flipped, c.flipped, b.spread, c.spread, epilogue.bias.empty(),
+                          options_.summation == Summation::single})
     flags = 2 * flags + (flag ? 1 : 0);
   const std::array key{a.rows, a.cols, b.cols, flags,
                        epilogue.then ? epilogue.then->index() : std::variant_npos};
   const auto known = cheapest_.find(key);
-  return known != cheapest_.end() ? known->second
-                                  : cheapest_[key] = cheapest_kernel(*this, a.on_sheets_of_its_own(), b.on_sheets_of_its_own(), c.on_sheets_of_its_own(), epilogue);
+  return known != cheapest_.end()
+             ? known->second
+             : cheapest_[key] = cheapest_kernel(*this, a.on_sheets_of_its_own(), b.on_sheets_of_its_own(),
+                                                c.on_sheets_of_its_own(), epilogue);
 }
 
 void Emulator::map(const Function& function, std::initializer_list<MutableView> outputs,

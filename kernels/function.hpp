@@ -11,11 +11,12 @@
 
 namespace dapsim {
 
-using Function = std::variant<fn::Copy, fn::Add, fn::Multiply, fn::Divide, fn::Times, fn::AddMultiple,
-                              fn::Standardise, fn::Restore, fn::InverseReach, fn::Exceeds, fn::OverDeviation, fn::IfNear, fn::TighterBound, fn::Clamp, fn::Sigmoid,
-                              fn::SigmoidBackward, fn::Bipolar, fn::BipolarBackward, fn::Relu,
-                              fn::ReluBackward, fn::MaxPoolBackward, fn::SoftmaxTerm, fn::OutputError,
-                              fn::SquaredError, fn::SigmoidCrossEntropy, fn::SoftmaxCrossEntropy,
-                              fn::Logarithm, fn::Momentum, fn::Adam, fn::Approach, fn::Manhattan, fn::Rprop, fn::Conjugate>;
+using Function =
+    std::variant<fn::Copy, fn::Add, fn::Multiply, fn::Divide, fn::Times, fn::AddMultiple, fn::Standardise,
+                 fn::Restore, fn::InverseReach, fn::Exceeds, fn::OverDeviation, fn::IfNear, fn::TighterBound,
+                 fn::Clamp, fn::Sigmoid, fn::SigmoidBackward, fn::Bipolar, fn::BipolarBackward, fn::Relu,
+                 fn::ReluBackward, fn::MaxPoolBackward, fn::SoftmaxTerm, fn::OutputError, fn::SquaredError,
+                 fn::SigmoidCrossEntropy, fn::SoftmaxCrossEntropy, fn::Logarithm, fn::Momentum, fn::Adam,
+                 fn::Approach, fn::Manhattan, fn::Rprop, fn::Conjugate>;
 
 }  // namespace dapsim

@@ -30,7 +30,8 @@ void gather_windows(Grid& grid, const Gather& gather, Range used, View a, Mutabl
   if (gather.taps == Taps::stacked) {
     grid.for_each_run(used.count * a.rows, a.rows, [&](Index row, Index height) {
       const OutputTiles storey(grid, result.row_range(row, height));
-      grid.for_each_sheet(storey, [&](Index i, Index j) { storey.set_sheet(i, j, collect(storey, i, j, row / height)); });
+      grid.for_each_sheet(
+          storey, [&](Index i, Index j) { storey.set_sheet(i, j, collect(storey, i, j, row / height)); });
     });
     return;
   }

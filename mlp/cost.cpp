@@ -9,7 +9,8 @@ Price price_forward(Emulator& emulator, const Network& network, Index batch, Ker
   const Bundle weights = network.zero_weights(emulator);
   Passes passes(emulator, network, kernel);
   const auto pass = [&](Index resident) {
-    passes.forward(weights, shape_only(network.inputs(), batch), shape_only(network.outputs(), batch), resident);
+    passes.forward(weights, shape_only(network.inputs(), batch), shape_only(network.outputs(), batch),
+                   resident);
   };
   Ledger ledger = emulator.grid().count([&] { pass(all_resident); });
   const Index pass_bits = ledger.peak_bits_per_pe;
@@ -21,7 +22,8 @@ Price price_forward(Emulator& emulator, const Network& network, Index batch, Ker
 }
 
 Price price_step(Emulator& emulator, const Network& network, const Workload& workload, Kernel kernel) {
-  const Recipe recipe{.optimiser = Optimiser::backprop, .loss = workload.loss, .kernel = kernel, .learning_rate = 1};
+  const Recipe recipe{
+      .optimiser = Optimiser::backprop, .loss = workload.loss, .kernel = kernel, .learning_rate = 1};
   return price_step(emulator, network, recipe, {.training = workload.batch});
 }
 
@@ -36,7 +38,9 @@ Price cheapest(Kernel kernel, const std::function<Price(Kernel)>& price_by) {
   Price best = price_by(kernel);
   if (kernel != Kernel::automatic) return best;
   // Choosing product by product cannot see what a kernel's memory costs in streaming.
-  const auto standing = [](const Price& price) { return std::pair{!price.memory.fits(), price.ledger.cycles()}; };
+  const auto standing = [](const Price& price) {
+    return std::pair{!price.memory.fits(), price.ledger.cycles()};
+  };
   for (const Kernel single : std::span(every<Kernel>).first(index_of(Kernel::automatic))) {
     Price rival = price_by(single);
     if (standing(rival) < standing(best)) best = std::move(rival);
@@ -63,8 +67,10 @@ Price price_product(const Machine& machine, EmulatorOptions options, Kernel kern
   return cheapest(kernel, [&](Kernel tried) {
     Ledger ledger = grid.count([&] { emulator.multiply(tried, a, b, c); });
     const Index pass_bits = ledger.peak_bits_per_pe;
-    const MemoryPlan plan(grid, grid.bits_for(a.rows, a.cols), pass_bits, {b.rows, c.rows}, b.cols, machine.side);
-    for (const View& matrix : {b, View(c)}) ledger.add(grid.count([&] { stream_product(grid, plan, matrix); }), 1);
+    const MemoryPlan plan(grid, grid.bits_for(a.rows, a.cols), pass_bits, {b.rows, c.rows}, b.cols,
+                          machine.side);
+    for (const View& matrix : {b, View(c)})
+      ledger.add(grid.count([&] { stream_product(grid, plan, matrix); }), 1);
     ledger.peak_bits_per_pe = plan.held_bits() + pass_bits;
     return Price{ledger, plan, emulator.resolve(tried, a, b, c)};
   });

@@ -12,7 +12,9 @@ bool is_unbounded(Activation output) { return output == Activation::linear || ou
 
 /// A larger set can afford both steadier steps and more of them. Whole sheets leave no PE idle.
 /// An image gives a filter a gradient at every pixel, so a few are enough.
-Index small_batch(const Network& network, Index patterns) { return network.has_images() ? 64 : round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32); }
+Index small_batch(const Network& network, Index patterns) {
+  return network.has_images() ? 64 : round_up(static_cast<Index>(std::ceil(root_of(patterns) / 2)), 32);
+}
 
 /// The hidden layers that have weights, or 1 if there are none.
 float depth_of(const Network& network) {
@@ -73,9 +75,10 @@ std::optional<Activation> default_hidden_activation(Optimiser optimiser) {
 
 Recipe default_recipe(Optimiser optimiser, std::optional<Index> batch, Loss loss, const Network& network,
                       Index patterns) {
-  Recipe recipe{.optimiser = optimiser,
-                .batch = batch.value_or(compares_gradients(optimiser) ? whole_set : small_batch(network, patterns)),
-                .loss = loss};
+  Recipe recipe{
+      .optimiser = optimiser,
+      .batch = batch.value_or(compares_gradients(optimiser) ? whole_set : small_batch(network, patterns)),
+      .loss = loss};
   const Index size = recipe.batch_size(patterns);
   set_decay(recipe, network, patterns);
   if (optimiser == Optimiser::adam) {

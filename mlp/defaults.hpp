@@ -7,7 +7,8 @@ namespace dapsim {
 
 inline constexpr Index default_hidden_units = 128;
 
-/// Adam at any number of patterns, but backprop for images, and conjugate gradient for a full batch without dropout.
+/// Adam at any number of patterns, but backprop for images, and conjugate gradient for a full batch without
+/// dropout.
 Optimiser default_optimiser(std::optional<Index> batch, const Network& network, Index patterns = 0);
 
 /// ReLU for Adam. The older optimisers get none, which leaves it to `parse_network`: Grother's sigmoid.

@@ -48,7 +48,8 @@ class Run {
         split_(split),
         options_(options),
         start_(start),
-        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state), split.holdings),
+        trainer_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state),
+                 split.holdings),
         judge_(emulator, model.network, checkpoint.recipe, split.has_classes),
         descent_{{}, std::move(checkpoint), {}} {
     if (descent_.checkpoint.patience > 0)
@@ -92,7 +93,8 @@ class Run {
   /// The epoch's loss is that of the steps, which an average may lag behind.
   bool meets_target(float loss) {
     if (!options_.target_loss || loss > *options_.target_loss) return false;
-    return !descent_.checkpoint.recipe.averages || judge_.score(weights(), split_.training).loss <= *options_.target_loss;
+    return !descent_.checkpoint.recipe.averages ||
+           judge_.score(weights(), split_.training).loss <= *options_.target_loss;
   }
 
   bool validates() const { return split_.validation.patterns() > 0; }
@@ -134,7 +136,8 @@ class Run {
       record.validation_accuracy = score.accuracy;
     }
     if (checkpoint.patience > 0) {
-      const float loss = validates() ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
+      const float loss =
+          validates() ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
       if (checkpoint.best_epoch == 0 || loss < checkpoint.best_loss) {
         const auto scope = emulator_.scope("scoring");
         map_each(emulator_, fn::Copy{}, descent_.weights, weights());

@@ -4,8 +4,8 @@
 
 namespace dapsim {
 
-MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits, const std::vector<Index>& pattern_rows,
-                       Index patterns, Index block)
+MemoryPlan::MemoryPlan(const Grid& grid, Index kept_bits, Index pass_bits,
+                       const std::vector<Index>& pattern_rows, Index patterns, Index block)
     : patterns_(patterns), kept_bits_(kept_bits) {
   // Patterns come in groups that begin a sheet. If any are streamed, one block's groups are where they land.
   const Index group = block % grid.side() == 0 ? grid.side() : std::min(block, patterns);

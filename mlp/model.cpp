@@ -17,14 +17,18 @@ Matrix predict(Emulator& emulator, const Model& model, View inputs, Kernel kerne
   Grid& grid = emulator.grid();
   // What the scalings keep is not for the passes to use.
   Machine rest = emulator.machine();
-  rest.memory_bits_per_pe -= std::min(rest.memory_bits_per_pe, Scaler::bits_for(grid, model.input_scaling) + Scaler::bits_for(grid, model.target_scaling));
+  rest.memory_bits_per_pe -=
+      std::min(rest.memory_bits_per_pe,
+               Scaler::bits_for(grid, model.input_scaling) + Scaler::bits_for(grid, model.target_scaling));
   // The patterns pass through in slices: as many as fit, up to a number that keeps every thread busy.
   const auto slice_for = [&](Kernel by) {
     constexpr Index most_blocks = 32;
     return std::clamp<Index>(inputs.cols, 1, most_blocks * forward_block_size_for(model.network, by, rest));
   };
   kernel = kernel_for_batch(kernel, batch);
-  const Price cost = price(rest, emulator.options(), model.network, {.batch = slice_for(kernel), .kernel = kernel == Kernel::matrix_vector ? Kernel::outer : kernel});
+  const Price cost =
+      price(rest, emulator.options(), model.network,
+            {.batch = slice_for(kernel), .kernel = kernel == Kernel::matrix_vector ? Kernel::outer : kernel});
   cost.memory.require_fit(rest);
   if (kernel == Kernel::automatic && inputs.cols > 1) kernel = cost.kernel;
   Passes passes(emulator, model.network, kernel);

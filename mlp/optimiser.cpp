@@ -27,7 +27,8 @@ void backprop(const Step& step) {
   });
 }
 
-/// The loss that a net cannot get rid of measures the noise in the data, and so how far it should be held back.
+/// The loss that a net cannot get rid of measures the noise in the data, and so how far it should be held
+/// back.
 float decay_after_gradient(const Step& step) {
   if (step.decay_by_loss == 0) {
     step.objective.gradient(step.weights, step.scratch[0]);
@@ -92,7 +93,8 @@ double times_power(double value, double factor, Index times) {
 
 const OptimiserRule& rule_of(Optimiser optimiser) {
   static constexpr std::array rules{conjugate_gradient_rule, OptimiserRule{backprop, 1, 0, 1},
-                                    OptimiserRule{rprop, 2, 1, 1}, OptimiserRule{manhattan, 0, 0, 1}, OptimiserRule{adam, 2, 0, 1}};
+                                    OptimiserRule{rprop, 2, 1, 1}, OptimiserRule{manhattan, 0, 0, 1},
+                                    OptimiserRule{adam, 2, 0, 1}};
   return rules[index_of(optimiser)];
 }
 

@@ -205,7 +205,8 @@ float Passes::loss(const Criterion& criterion, const Batch& batch) {
     emulator_->run(known.cost, batch.patterns(), [&] {
       known.blocks.run(*emulator_, blocks(batch), total_loss_,
                        [&](Emulator& emulator, Block block, Bundle& part) {
-                         for (const View& matrix : {View(batch.z), batch.targets}) block.stream(emulator.grid(), matrix);
+                         for (const View& matrix : {View(batch.z), batch.targets})
+                           block.stream(emulator.grid(), matrix);
                          criterion.evaluate(emulator, block.of(batch.z), block.of(batch.targets), part[0]);
                        });
     });

@@ -17,8 +17,8 @@ struct Batch {
   View inputs;
   View targets;
   MutableView z;
-  std::optional<Noise> noise{};  ///< for a gradient in training
-  Portion portion{};             ///< which of its patterns the matrices have
+  std::optional<Noise> noise{};   ///< for a gradient in training
+  Portion portion{};              ///< which of its patterns the matrices have
   Index resident = all_resident;  ///< the patterns after these are streamed, a block at a time
 
   /// Those of all the ranks.
@@ -60,7 +60,9 @@ class Passes {
   void sum_gradient(const Bundle& weights, const Criterion& criterion, const Batch& batch, Bundle& sums);
   float mean_loss(const Batch& batch);
   void run_forward(const Bundle& weights, const Batch& batch, bool activate_last);
-  Blocks blocks(const Batch& batch) const { return {batch.patterns(), block_size_, batch.portion, batch.resident}; }
+  Blocks blocks(const Batch& batch) const {
+    return {batch.patterns(), block_size_, batch.portion, batch.resident};
+  }
 
   Emulator* emulator_;
   Network network_;
@@ -69,8 +71,10 @@ class Passes {
   Index block_size_;
   Index forward_block_size_;
   // Each is also by the number of resident patterns.
-  std::map<std::tuple<bool, bool, bool, Index>, Forward> forwards_;  ///< by the last activation and the layouts at each end
-  std::map<std::tuple<Criterion, bool, bool, bool, Index>, Sum> gradients_;  ///< with the loss, noise, augmentation
+  std::map<std::tuple<bool, bool, bool, Index>, Forward>
+      forwards_;  ///< by the last activation and the layouts at each end
+  std::map<std::tuple<Criterion, bool, bool, bool, Index>, Sum>
+      gradients_;  ///< with the loss, noise, augmentation
   std::map<std::pair<Criterion, Index>, Sum> losses_;
   Bundle total_loss_;
 };

@@ -39,16 +39,18 @@ Index kept_bits(const Grid& grid, const Scaling& scaling) {
   const auto features = std::views::iota(Index{0}, scaling.offset.values().size());
   const bool any = std::ranges::any_of(features, [&](Index feature) { return is_far(scaling, feature); });
   const Index rows = scaling.offset.rows();
-  return grid.bits_for(rows, 1) * (scaling.has_bounds() ? 4 : 2) + (any ? 2 * grid.sheets_in(rows, 1) * bits_of(Format::float32) : 0);
+  return grid.bits_for(rows, 1) * (scaling.has_bounds() ? 4 : 2) +
+         (any ? 2 * grid.sheets_in(rows, 1) * bits_of(Format::float32) : 0);
 }
 
-/// In 32-bit words, takes the offsets off `from` as it comes inward from the host, or puts them back on as `to`
-/// goes out.
+/// In 32-bit words, takes the offsets off `from` as it comes inward from the host, or puts them back on as
+/// `to` goes out.
 void move_far_offsets(Emulator& emulator, View from, View offsets, MutableView to, bool inward) {
   in_long_words(emulator, [&](Emulator& wide) {
     wide.grid().for_each_run(from.cols, wide.grid().side(), [&](Index first, Index count) {
       if (inward) transfer(wide.grid(), from.col_range(first, count));
-      wide.map(fn::AddMultiple{inward ? -1.0F : 1.0F}, {to.col_range(first, count)}, {offsets, from.col_range(first, count)});
+      wide.map(fn::AddMultiple{inward ? -1.0F : 1.0F}, {to.col_range(first, count)},
+               {offsets, from.col_range(first, count)});
       if (!inward) transfer(wide.grid(), to.col_range(first, count));
     });
   });
@@ -64,7 +66,8 @@ void place(const Scaling& part, Index first, Index count, Scaling& whole) {
   }
   for (Matrix Scaling::* column : {&Scaling::offset, &Scaling::factor, &Scaling::low, &Scaling::high}) {
     const Matrix& from = part.*column;
-    for (Index i = 0; i < count && from.rows() > 0; ++i) (whole.*column)(first + i, 0) = from(i % from.rows(), 0);
+    for (Index i = 0; i < count && from.rows() > 0; ++i)
+      (whole.*column)(first + i, 0) = from(i % from.rows(), 0);
   }
 }
 
@@ -76,8 +79,7 @@ Index Scaler::bits_for(const Grid& grid, const Scaling& scaling) {
 }
 
 Scaler::Scaler(Emulator& emulator, const Scaling& scaling)
-    : emulator_(&emulator), near_(scaling),
-      held_(emulator.grid().hold(kept_bits(emulator.grid(), scaling))) {
+    : emulator_(&emulator), near_(scaling), held_(emulator.grid().hold(kept_bits(emulator.grid(), scaling))) {
   // These are the program's constants.
   for (Index feature = 0; feature < near_.offset.values().size(); ++feature) {
     if (!is_far(scaling, feature)) continue;
@@ -114,22 +116,27 @@ void Scaler::unload(MutableView values) {
     const auto scope = emulator_->scope("scaling");
     emulator_->map(fn::Restore{}, {values}, {values, near_.offset, near_.factor});
   }
-  far_.rows() == 0 ? transfer(emulator_->grid(), values) : move_far_offsets(*emulator_, values, far_, values, false);
+  far_.rows() == 0 ? transfer(emulator_->grid(), values)
+                   : move_far_offsets(*emulator_, values, far_, values, false);
 }
 
-Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild, View targets) {
+Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild,
+                    View targets) {
   // A very wild value hides the lesser ones until it has been bounded.
   constexpr Index most_rounds = 4;
   Scaling scaling{Matrix(patterns.rows, 1), Matrix(patterns.rows, 1)};
   in_long_words(emulator, [&](Emulator& wide) {
     // Many targets would always have one outside its bulk.
-    const Matrix suspects = targets.empty() || targets.rows > Survey::most_rows ? Matrix() : Survey(wide, targets, false).ordinary_patterns();
+    const Matrix suspects = targets.empty() || targets.rows > Survey::most_rows
+                                ? Matrix()
+                                : Survey(wide, targets, false).ordinary_patterns();
     const Index together = pixels > 1 ? pixels : Survey::most_rows;
     for (Index first = 0; first < patterns.rows; first += together) {
       const View some = patterns.row_range(first, std::min(together, patterns.rows - first));
       Survey survey(wide, some.on_sheets_of_its_own(), pixels > 1);
       survey.measure(if_constant);
-      for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(suspects); ++round)
+      for (Index round = 0; wild == Wild::bound && round < most_rounds && survey.tighten_bounds(suspects);
+           ++round)
         survey.measure(if_constant);
       place(survey.finish(), first, some.rows, scaling);
     }

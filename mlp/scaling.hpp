@@ -5,9 +5,9 @@
 
 namespace dapsim {
 
-/// x is held within its bounds, and becomes (x - offset)·factor. With no rows, it does nothing. An offset that
-/// dwarfs the feature's spread, as a year's does, is taken off in 32-bit words, before a shorter format can round
-/// the variation away.
+/// x is held within its bounds, and becomes (x - offset)·factor. With no rows, it does nothing. An offset
+/// that dwarfs the feature's spread, as a year's does, is taken off in 32-bit words, before a shorter format
+/// can round the variation away.
 struct Scaling {
   Matrix offset;  ///< one column, with a row for each feature
   Matrix factor;

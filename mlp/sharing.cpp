@@ -47,7 +47,8 @@ void check_same_job(Ranks& ranks, const Machine& machine, const Model& model, co
   for (const Network::Stage& stage : model.network.stages()) activations.push_back(stage.activation);
   const TrainingState& state = checkpoint.state;
   check_same(ranks, "model differs", model.network.describe(), activations, model.weights, state.weights,
-             state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step, state.age, state.average, state.schedule_start);
+             state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step, state.age,
+             state.average, state.schedule_start);
   ranks.meet();
 }
 
@@ -66,7 +67,8 @@ Split keep_portion(Ranks& ranks, Dataset& data, const Split& split, const Passes
     const Block block{first, portion.count};
     return Patterns{block.of(data.inputs.view()), block.of(data.targets.view()), portion, whole.resident};
   };
-  return {part(0, training, split.training), part(training.count, validation, split.validation), split.has_classes, split.holdings};
+  return {part(0, training, split.training), part(training.count, validation, split.validation),
+          split.has_classes, split.holdings};
 }
 
 }  // namespace dapsim

@@ -76,7 +76,8 @@ class Starts {
     if (weights.empty()) weights = result_.model.weights;
     if (weights.empty()) weights = result_.model.network.random_weights(checkpoint.recipe.seed, start);
     try {
-      Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start, [&](const auto& so_far) { save_if_due(so_far); });
+      Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start,
+                                [&](const auto& so_far) { save_if_due(so_far); });
       const std::scoped_lock lock(mutex_);
       if (descent.result.ending == Ending::interrupted) interrupted_ = true;
       begun_[start] = std::exchange(descent.result, {});
@@ -103,7 +104,9 @@ class Starts {
 
   /// The number of the start breaks ties, so the order in which threads finish does not.
   void keep_if_best(Index start, Descent descent) {
-    const auto standing = [&](Index i) { return std::pair{begun_[i].validation.value_or(begun_[i].training).loss, i}; };
+    const auto standing = [&](Index i) {
+      return std::pair{begun_[i].validation.value_or(begun_[i].training).loss, i};
+    };
     if (!best_ || standing(start) < standing(best_start_)) {
       best_ = std::move(descent);
       best_start_ = start;

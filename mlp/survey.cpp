@@ -27,8 +27,12 @@ void Survey::measure(float if_constant) {
     emulator.map(fn::Standardise{}, {room}, {x, mean, factor});
     emulator.map(fn::Multiply{}, {room}, {room, room});
   };
-  const auto above_lowest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {x, lowest_}); };
-  const auto below_highest = [&](View x, MutableView room, Index) { emulator.map(fn::Exceeds{}, {room}, {highest_, x}); };
+  const auto above_lowest = [&](View x, MutableView room, Index) {
+    emulator.map(fn::Exceeds{}, {room}, {x, lowest_});
+  };
+  const auto below_highest = [&](View x, MutableView room, Index) {
+    emulator.map(fn::Exceeds{}, {room}, {highest_, x});
+  };
   const Temporary squares(emulator, features_, 1);
   const Temporary above(emulator, features_, 1);
   const Temporary below(emulator, features_, 1);
@@ -78,7 +82,8 @@ bool Survey::tighten_bounds(View suspects) {
     emulator.map(fn::Standardise{}, {room}, {x, scaling_.offset, marks});
     emulator.map(fn::Add{}, {room}, {room, scaling_.offset});
   };
-  if (!suspects.empty()) take({{lowest_, Reduction::min, suspect_or_mean}, {highest_, Reduction::max, suspect_or_mean}});
+  if (!suspects.empty())
+    take({{lowest_, Reduction::min, suspect_or_mean}, {highest_, Reduction::max, suspect_or_mean}});
 
   Matrix low = column();
   Matrix high = column();
@@ -128,11 +133,12 @@ void Survey::take(std::span<const Figure> figures, View values, Index first, Mut
 
   const Temporary each(*emulator_, features_, figures.size() * side);
   for (Index i = 0; i < parts.count(); ++i) {
-    take(figures, by_rows ? parts[i].of(values.t()).t() : parts[i].of(values), by_rows ? first : first + parts[i].first,
-         each.view().col_range(i, (figures.size() - 1) * side + 1));
+    take(figures, by_rows ? parts[i].of(values.t()).t() : parts[i].of(values),
+         by_rows ? first : first + parts[i].first, each.view().col_range(i, (figures.size() - 1) * side + 1));
   }
   for (Index i = 0; i < figures.size(); ++i) {
-    emulator_->reduce_rows(figures[i].reduction, each.view().col_range(i * side, parts.count()), results.col_range(i * side, 1));
+    emulator_->reduce_rows(figures[i].reduction, each.view().col_range(i * side, parts.count()),
+                           results.col_range(i * side, 1));
   }
 }
 

@@ -25,11 +25,13 @@ class Survey {
   Scaling finish();
 
  private:
-  /// One number for each feature: the reduction of the terms that the patterns from `first` on give, in `room`.
+  /// One number for each feature: the reduction of the terms that the patterns from `first` on give, in
+  /// `room`.
   struct Figure {
     MutableView result;
     Reduction reduction;
-    std::function<void(View values, MutableView room, Index first)> terms{};  ///< with none, the values themselves
+    std::function<void(View values, MutableView room, Index first)>
+        terms{};  ///< with none, the values themselves
   };
 
   Matrix column() const { return emulator_->matrix(features_, 1); }

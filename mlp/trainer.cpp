@@ -39,7 +39,8 @@ EmulatorOptions counting(EmulatorOptions options) {
 
 }  // namespace
 
-MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings) {
+MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe,
+                         Holdings holdings) {
   const Index patterns = holdings.training;
   Emulator counter(emulator.machine(), counting(emulator.options()));
   const Grid& grid = counter.grid();
@@ -65,7 +66,8 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
   if (compares_gradients(recipe.optimiser)) dot(counter, weights, weights);
 
   const OptimiserRule& rule = rule_of(recipe.optimiser);
-  const Index copies = 1 + rule.state_vectors + rule.scratch_vectors + (recipe.averages ? 1 : 0) + (holdings.best_weights ? 1 : 0);
+  const Index copies = 1 + rule.state_vectors + rule.scratch_vectors + (recipe.averages ? 1 : 0) +
+                       (holdings.best_weights ? 1 : 0);
   Index kept = checked_product(bits_for(grid, weights), copies);
   std::vector<Index> rows{network.inputs(), network.outputs(), network.outputs()};
   if (size < patterns) {
@@ -74,15 +76,20 @@ MemoryPlan plan_training(const Emulator& emulator, const Network& network, const
     rows.push_back(network.outputs());  // the targets again, in shuffled order
   }
   // The validation patterns begin a new sheet.
-  const Index all = holdings.validation == 0 ? patterns : round_up(patterns, std::min(grid.side(), passes.block_size())) + holdings.validation;
+  const Index all =
+      holdings.validation == 0
+          ? patterns
+          : round_up(patterns, std::min(grid.side(), passes.block_size())) + holdings.validation;
   // The patterns are loaded first, and so have the room that the rest will take.
-  const Index working = std::max(counter.ledger().peak_bits_per_pe, std::max(holdings.loading_bits, kept) - kept);
+  const Index working =
+      std::max(counter.ledger().peak_bits_per_pe, std::max(holdings.loading_bits, kept) - kept);
   return {grid, kept, working, rows, all, passes.block_size()};
 }
 
 Price price_step(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings) {
   Emulator counter(emulator.machine(), counting(emulator.options()));
-  const Patterns set{shape_only(network.inputs(), holdings.training), shape_only(network.outputs(), holdings.training)};
+  const Patterns set{shape_only(network.inputs(), holdings.training),
+                     shape_only(network.outputs(), holdings.training)};
   Trainer trainer(counter, network, recipe, set, {.weights = network.zero_weights(counter)}, holdings);
   trainer.step();
   return {counter.ledger(), trainer.memory(), recipe.kernel};
@@ -97,7 +104,8 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
       batch_size_(recipe.batch_size(set.patterns())),
       state_(std::move(state)),
       passes_(emulator, network, kernel_for_batch(recipe.kernel, recipe.batch)),
-      plan_(plan_training(emulator, network, recipe, {set.patterns(), more.validation, more.best_weights, more.loading_bits})),
+      plan_(plan_training(emulator, network, recipe,
+                          {set.patterns(), more.validation, more.best_weights, more.loading_bits})),
       held_(emulator.grid().hold(plan_.held_bits())) {
   recipe.check(set.patterns());
   set_.resident = plan_.resident_patterns();
@@ -124,8 +132,10 @@ Trainer::Trainer(Emulator& emulator, const Network& network, const Recipe& recip
 void Trainer::load() {
   Grid& grid = emulator_->grid();
   transfer(grid, state_.weights);
-  for (Bundle& vector : state_.optimiser.vectors) begins_afresh_ ? clear(grid, vector) : transfer(grid, vector);
-  has_average_ ? transfer(grid, state_.average) : map_each(*emulator_, fn::Copy{}, state_.average, state_.weights);
+  for (Bundle& vector : state_.optimiser.vectors)
+    begins_afresh_ ? clear(grid, vector) : transfer(grid, vector);
+  has_average_ ? transfer(grid, state_.average)
+               : map_each(*emulator_, fn::Copy{}, state_.average, state_.weights);
 }
 
 void Trainer::unload() const {
@@ -137,7 +147,8 @@ void Trainer::gather(std::span<const Index> picks, MutableView inputs, MutableVi
   Grid& grid = emulator_->grid();
   if (set_.resident < set_.patterns()) {
     std::vector<Index> streamed;
-    std::ranges::copy_if(picks, std::back_inserter(streamed), [&](Index pick) { return pick >= set_.resident; });
+    std::ranges::copy_if(picks, std::back_inserter(streamed),
+                         [&](Index pick) { return pick >= set_.resident; });
     for (const View& matrix : {set_.inputs, set_.targets}) transfer_columns(grid, matrix, streamed);
   }
   const auto scope = emulator_->scope("shuffle");
@@ -199,7 +210,8 @@ bool Trainer::step() {
     Objective objective(passes_, criterion_, batch);
     rule_of(recipe_.optimiser)
         .step({*emulator_, objective, state_.weights, state_.optimiser, scratch_, update_cost_, rate,
-               recipe_.momentum, recipe_.weight_decay, !shuffles() && !batch.noise, recipe_.decay_by_loss, state_.age});
+               recipe_.momentum, recipe_.weight_decay, !shuffles() && !batch.noise, recipe_.decay_by_loss,
+               state_.age});
     if (shuffles()) file_results();
     ++state_.age;
     if (recipe_.averages) update_average();
@@ -222,7 +234,12 @@ void Trainer::epoch() {
 Batch Trainer::seen() {
   if (!shuffles()) return set_.batch(z_);
   const Block block{first_seen_, set_.patterns() - first_seen_};
-  return {block.of(set_.inputs), block.of(shuffled_targets_.view()), block.of(z_.view()), std::nullopt, {}, std::max(set_.resident, first_seen_) - first_seen_};
+  return {block.of(set_.inputs),
+          block.of(shuffled_targets_.view()),
+          block.of(z_.view()),
+          std::nullopt,
+          {},
+          std::max(set_.resident, first_seen_) - first_seen_};
 }
 
 float Trainer::seen_loss() {

@@ -48,7 +48,8 @@ struct Holdings {
 };
 
 /// What training will need of the array's memory, found by counting: nothing is allocated or charged.
-MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings);
+MemoryPlan plan_training(const Emulator& emulator, const Network& network, const Recipe& recipe,
+                         Holdings holdings);
 
 /// The first step, likewise.
 Price price_step(const Emulator& emulator, const Network& network, const Recipe& recipe, Holdings holdings);
@@ -56,8 +57,8 @@ Price price_step(const Emulator& emulator, const Network& network, const Recipe&
 class Trainer {
  public:
   /// Unless it is only counting, it throws InputError if the weights and working set do not fit the array.
-  Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set,
-          TrainingState state, Holdings more = {});
+  Trainer(Emulator& emulator, const Network& network, const Recipe& recipe, Patterns set, TrainingState state,
+          Holdings more = {});
 
   /// Charges for bringing its state to the array, and for taking it back. Steps take it to be there.
   void load();

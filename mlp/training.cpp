@@ -22,13 +22,15 @@ Index hold_out(Dataset& data, const Checkpoint& checkpoint) {
 void forget_if_data_differ(Checkpoint& checkpoint, const Model& model, const Dataset& data) {
   const std::uint64_t now = fingerprint(data);
   if (std::exchange(checkpoint.data_fingerprint, now) == now) return;
-  checkpoint.state = {.weights = model.weights, .epoch = checkpoint.state.epoch, .schedule_start = checkpoint.state.epoch};
+  checkpoint.state = {
+      .weights = model.weights, .epoch = checkpoint.state.epoch, .schedule_start = checkpoint.state.epoch};
   checkpoint.best_epoch = 0;
 }
 
 void fit_scalings(Emulator& emulator, Model& model, Patterns set, bool has_classes) {
   const Index pixels = model.network.input_image().value_or(ImageShape{}).pixels();
-  model.input_scaling = fit_scaling(emulator, set.inputs, 0, pixels, Wild::bound, has_classes ? View{} : set.targets);
+  model.input_scaling =
+      fit_scaling(emulator, set.inputs, 0, pixels, Wild::bound, has_classes ? View{} : set.targets);
   // A bounded output could not reach standardised targets, so those are left as they are.
   if (!has_classes && model.network.output_activation() == Activation::linear)
     model.target_scaling = fit_scaling(emulator, set.targets, 1);
@@ -69,8 +71,10 @@ void change_recipe(Checkpoint& checkpoint, const Recipe& recipe) {
 EnumMap<Phase, Cycles> by_phase(const Ledger& ledger) {
   EnumMap<Phase, Cycles> cycles;
   for (const auto& [path, tally] : ledger.scopes) {
-    const auto* const named = std::ranges::find(names<Phase>, std::string_view(path).substr(0, path.find('/')));
-    cycles[named == names<Phase>.end() ? Phase::steps : static_cast<Phase>(named - names<Phase>.begin())] += tally.cycles();
+    const auto* const named =
+        std::ranges::find(names<Phase>, std::string_view(path).substr(0, path.find('/')));
+    cycles[named == names<Phase>.end() ? Phase::steps : static_cast<Phase>(named - names<Phase>.begin())] +=
+        tally.cycles();
   }
   return cycles;
 }
@@ -93,7 +97,8 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   const Index patterns = hold_out(data, checkpoint);
   forget_if_data_differ(checkpoint, model, data);
   checkpoint.recipe.check(patterns);
-  const bool shares_patterns = options.ranks != nullptr && options.starts == 1 && checkpoint.recipe.batch_size(patterns) == patterns;
+  const bool shares_patterns =
+      options.ranks != nullptr && options.starts == 1 && checkpoint.recipe.batch_size(patterns) == patterns;
   const auto part = [&](Index first, Index count) {
     const Block block{first, count};
     return Patterns{block.of(data.inputs.view()), block.of(data.targets.view())};
@@ -102,7 +107,8 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   model.classes = data.classes;
   if (is_new && options.scale) fit_scalings(emulator, model, split.training, split.has_classes);
   split.holdings = {patterns, split.validation.patterns(), checkpoint.patience > 0,
-                    std::max(Scaler::bits_for(emulator.grid(), model.input_scaling), Scaler::bits_for(emulator.grid(), model.target_scaling))};
+                    std::max(Scaler::bits_for(emulator.grid(), model.input_scaling),
+                             Scaler::bits_for(emulator.grid(), model.target_scaling))};
   const Price step = cheapest(checkpoint.recipe.kernel, [&](Kernel kernel) {
     Recipe recipe = checkpoint.recipe;
     recipe.kernel = kernel;
@@ -112,7 +118,8 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
   const MemoryPlan& plan = step.memory;
   plan.require_fit(machine);
   split.training.resident = plan.resident_patterns();
-  split.validation.resident = split.validation.patterns() - std::min(split.validation.patterns(), plan.streamed_patterns());
+  split.validation.resident =
+      split.validation.patterns() - std::min(split.validation.patterns(), plan.streamed_patterns());
   if (options.ranks != nullptr) check_same_job(*options.ranks, machine, model, checkpoint, options);
 
   const auto held = emulator.grid().hold(plan.pattern_bits());

@@ -21,8 +21,8 @@ struct Checkpoint {
   Index best_epoch = 0;   ///< with patience, the epoch whose weights the model has
   float best_loss = 0;    ///< and their loss
   std::uint64_t data_fingerprint = 0;  ///< of the set that the optimiser's state belongs to
-  std::string machine{};  ///< the text of its file, if known
-  Index side = 0;         ///< of the grid, if known
+  std::string machine{};               ///< the text of its file, if known
+  Index side = 0;                      ///< of the grid, if known
 
   bool operator==(const Checkpoint&) const = default;
 };

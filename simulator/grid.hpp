@@ -92,7 +92,8 @@ class Grid {
   template <class Body>
   void for_each_run(Index length, Index width, Body body) {
     const auto runs = [&](Index from, Index to) {
-      for (Index first = from; first < to; first += std::min(width, to - first)) body(first, std::min(width, to - first));
+      for (Index first = from; first < to; first += std::min(width, to - first))
+        body(first, std::min(width, to - first));
     };
     if (length <= width) return runs(0, length);
     const Index period = std::lcm(width, side());

@@ -32,7 +32,12 @@ Matrix Matrix::unfilled(Index rows, Index cols, Order order) {
   if (order == Order::by_columns) return unfilled(cols, rows).into_transpose();
   Matrix matrix;
   matrix.storage_ = std::make_unique<Storage>(rows, cols);
-  matrix.view_ = {.data = matrix.storage_->array.data(), .rows = rows, .cols = cols, .row_step = cols, .col_step = 1, .allocation = &matrix.storage_->allocation};
+  matrix.view_ = {.data = matrix.storage_->array.data(),
+                  .rows = rows,
+                  .cols = cols,
+                  .row_step = cols,
+                  .col_step = 1,
+                  .allocation = &matrix.storage_->allocation};
   return matrix;
 }
 

@@ -29,8 +29,9 @@ BasicView<T> sheet_as_held(const Grid& grid, const BasicView<T>& view, Index i, 
 
 enum class Use : std::uint8_t { read, write };
 
-/// Charges for using `part` as if it began at a sheet's corner. Along each axis that it does not, it is rotated
-/// the shorter way round. Masks join its pieces, and on writing they also guard what lies beside them.
+/// Charges for using `part` as if it began at a sheet's corner. Along each axis that it does not, it is
+/// rotated the shorter way round. Masks join its pieces, and on writing they also guard what lies beside
+/// them.
 void line_up(Grid& grid, const View& part, Use use) {
   if (part.spread && part.first_col % grid.machine().pes() != 0)
     throw InputError("a block of a spread matrix must begin at a multiple of the number of PEs");
@@ -38,7 +39,8 @@ void line_up(Grid& grid, const View& part, Use use) {
   if (part.spread || ((part.first_row | part.first_col) & last) == 0) return;
   grid.note("# line up a block that begins within a sheet");
   Index pieces = 1;
-  for (const auto& [offset, length] : {std::pair{part.first_row & last, part.rows}, {part.first_col & last, part.cols}}) {
+  for (const auto& [offset, length] :
+       {std::pair{part.first_row & last, part.rows}, {part.first_col & last, part.cols}}) {
     if (offset != 0) grid.meter().charge(Primitive::shift, std::min(offset, grid.side() - offset));
     if (offset + length > grid.side()) pieces *= 2;
   }

@@ -42,11 +42,17 @@ struct BasicView {
   bool empty() const { return rows == 0 || cols == 0; }
 
   /// The transpose, with no value moved.
-  BasicView t() const { return {data, cols, rows, col_step, row_step, !flipped, spread, first_col, first_row, allocation}; }
+  BasicView t() const {
+    return {data, cols, rows, col_step, row_step, !flipped, spread, first_col, first_row, allocation};
+  }
   /// The same values, said to be spread.
-  BasicView as_spread() const { return {data, rows, cols, row_step, col_step, false, true, 0, 0, allocation}; }
+  BasicView as_spread() const {
+    return {data, rows, cols, row_step, col_step, false, true, 0, 0, allocation};
+  }
   /// The same values, said to begin at the corner of a sheet. The program must allow memory for that.
-  BasicView on_sheets_of_its_own() const { return {data, rows, cols, row_step, col_step, flipped, spread, 0, 0, allocation}; }
+  BasicView on_sheets_of_its_own() const {
+    return {data, rows, cols, row_step, col_step, flipped, spread, 0, 0, allocation};
+  }
 
   BasicView block(Index row, Index col, Index height, Index width) const {
     return {data == nullptr ? nullptr : data + row * row_step + col * col_step,

@@ -35,7 +35,9 @@ TrainingResult train_with_progress(const Setup& setup, TrainingJob& job, SafetyC
     bar.set_status(fmt::format("epoch {}  loss {}", record.epoch, figure(record.loss)));
   };
   if (copy != nullptr)
-    job.run.save = [&](const Model& model, const Checkpoint& checkpoint) { copy->save(model, checkpoint, bar); };
+    job.run.save = [&](const Model& model, const Checkpoint& checkpoint) {
+      copy->save(model, checkpoint, bar);
+    };
   catch_interrupts();
   return train(setup.machine, setup.emulator, std::move(job.model), std::move(job.checkpoint),
                std::move(job.data), job.run);
@@ -65,7 +67,8 @@ void save_and_report(const Arguments& arguments, const Setup& setup, const Train
   out.json["warnings"] = job.warnings;
   out.json["synthetic"] = arguments.has("synthetic");
   if (arguments.has("report")) out.json["curves"] = learning_curves(setup.machine, result);
-  if (curve != arguments.text("curve")) out.text += fmt::format("\nThe curve is in {}.\n", curve.value_or(""));
+  if (curve != arguments.text("curve"))
+    out.text += fmt::format("\nThe curve is in {}.\n", curve.value_or(""));
   if (!saved) return;
   const bool stopped = interruption() != 0;
   out.json["model"] = *saved;
@@ -87,11 +90,14 @@ void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
   if (threads == 0) threads = std::min(cluster.cores(), host::available_threads());
   const bool writes = cluster.rank() == 0;
   TrainingJob job = prepare_job(arguments, setup);
-  const bool divides = job.run.starts > 1 || job.checkpoint.recipe.batch_size(job.data.patterns()) == job.data.patterns();
+  const bool divides =
+      job.run.starts > 1 || job.checkpoint.recipe.batch_size(job.data.patterns()) == job.data.patterns();
   if (!divides) {
     const std::string fault = fmt::format(
-        "one run in batches of {} cannot use several ranks: each step needs the one before, and is too short to "
-        "repay combining their gradients. Use --batch all, or --restarts, or one rank", job.checkpoint.recipe.batch);
+        "one run in batches of {} cannot use several ranks: each step needs the one before, and is too short "
+        "to "
+        "repay combining their gradients. Use --batch all, or --restarts, or one rank",
+        job.checkpoint.recipe.batch);
     if (arguments.has("batch")) throw InputError(fault);
     job.warnings.push_back("rank 0 did all the work, since " + fault);
   }
@@ -123,7 +129,8 @@ Command train_command() {
        {"output,o", "OUT.onnx", "save the model", {}, guard_model},
        {"resume", "FILE", "carry on from a model, with its settings unless others are given"},
        {"curve", "OUT.csv", "write the learning curve", {}, guard_curve},
-       {"checkpoint-every", "SECONDS", "keep a copy of the model beside the output, in case the run is killed (60)"},
+       {"checkpoint-every", "SECONDS",
+        "keep a copy of the model beside the output, in case the run is killed (60)"},
        option::report,
        option::label_column,
        option::ignore_column,
@@ -137,23 +144,28 @@ Command train_command() {
        {"flip", "", "mirror half the training images, at random"},
        {"no-scaling", "", "take inputs and targets as they are"},
        {"activation", "NAME",
-        "of the hidden layers: sigmoid, bipolar, tanh, relu or linear (relu for adam or images, else sigmoid)",
+        "of the hidden layers: sigmoid, bipolar, tanh, relu or linear (relu for adam or images, else "
+        "sigmoid)",
         names<Activation>},
        {"output-activation", "NAME", "any of those, or softmax (softmax for classes, linear for regression)",
         names<Activation>},
        {"loss", "NAME", "squared or cross-entropy (cross-entropy for classes)", names<Loss>},
        {"optimizer", "NAME",
-        "adam, cg, backprop, rprop or manhattan (adam; cg for --batch all; backprop for images, or if a rate, momentum or schedule is given)",
+        "adam, cg, backprop, rprop or manhattan (adam; cg for --batch all; backprop for images, or if a "
+        "rate, momentum or schedule is given)",
         names<Optimiser>},
        {"batch", "all|N", "patterns in a step; 1 is on-line (to suit the optimizer and the data)"},
        {"epochs", "N", "passes over the data, after any that a resumed model has had (to suit the batch)"},
        {"learning-rate", "X",
         "for adam, backprop and manhattan; rprop's first step; semi-batch cg's longest (to suit the batch)"},
        {"momentum", "X", "for backprop (0.9)"},
-       {"schedule", "F[/N]", "multiply the learning rate by F every N epochs, or keep it 'constant'; either way, do not average the weights"},
+       {"schedule", "F[/N]",
+        "multiply the learning rate by F every N epochs, or keep it 'constant'; either way, do not average "
+        "the weights"},
        {"weight-decay", "X", "add X times half the sum of squared weights to the loss (to suit the data)"},
        {"target-loss", "X", "stop when the training loss is this low"},
-       {"validation", "SHARE", "hold out this share of DATA (0, but 0.1 of 200 patterns or more for --patience and --restarts)"},
+       {"validation", "SHARE",
+        "hold out this share of DATA (0, but 0.1 of 200 patterns or more for --patience and --restarts)"},
        {"patience", "N", "stop after N epochs with no better loss, and keep the best"},
        {"restarts", "N", "train from N random starts, and keep the best (1)"},
        option::machine,

@@ -28,7 +28,8 @@ Ledger run_with_values(const Setup& setup, const Network& network) {
   const Matrix inputs = synthetic_digits(network.inputs(), timed_patterns, setup.seed).inputs;
   Matrix outputs = emulator.matrix(network.outputs(), timed_patterns);
   const MemoryPlan plan = price(setup.machine, setup.emulator, network, {.batch = timed_patterns}).memory;
-  Passes(emulator, network).forward(network.random_weights(setup.seed), inputs, outputs, plan.resident_patterns());
+  Passes(emulator, network)
+      .forward(network.random_weights(setup.seed), inputs, outputs, plan.resident_patterns());
   return emulator.ledger();
 }
 

@@ -59,7 +59,8 @@ Network Choices::network(const std::string& layers, const Dataset& data) const {
 }
 
 Recipe Choices::recipe(const Network& network, const Dataset& data, const Recipe* saved) const {
-  const Optimiser optimiser = saved != nullptr ? optimiser_.value_or(saved->optimiser) : new_optimiser(network);
+  const Optimiser optimiser =
+      saved != nullptr ? optimiser_.value_or(saved->optimiser) : new_optimiser(network);
   const Loss loss = loss_.value_or(saved != nullptr ? saved->loss : usual_loss(network, data));
   Recipe recipe = default_recipe(optimiser, batch_, loss, network, data.patterns());
   if (learning_rate_ && optimiser != Optimiser::adam) recipe.averages = false;

@@ -48,8 +48,8 @@ void start_new(const Arguments& arguments, const Choices& choices, const Setup& 
   job.data = training_set(arguments, setup, options);
   job.model.network =
       choices.network(sizes.value_or(fmt::format("{}:{}:{}", job.data.inputs.rows(), default_hidden_units,
-                                               job.data.targets.rows())),
-                    job.data);
+                                                 job.data.targets.rows())),
+                      job.data);
   job.checkpoint.recipe = choices.recipe(job.model.network, job.data, nullptr);
 }
 

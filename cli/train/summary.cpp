@@ -105,7 +105,8 @@ void add_phases(Table& table, Json& json, const EnumMap<Phase, Cycles>& phases, 
   Rounding rounded;
   for (const Phase phase : every<Phase>) {
     json["by_phase"][std::string(name_of(phase))] = rounded(phases[phase]).count();
-    if (phases[phase] != Cycles()) shares.push_back(fmt::format("{} {}", name_of(phase), percent(phases[phase] / total)));
+    if (phases[phase] != Cycles())
+      shares.push_back(fmt::format("{} {}", name_of(phase), percent(phases[phase] / total)));
   }
   table.add({"of which", fmt::format("{}", fmt::join(shares, ", "))});
 }

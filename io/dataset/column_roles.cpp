@@ -130,8 +130,10 @@ class Chooser {
     const bool inner_class =
         label != left.front() && label != left.back() && lower_case(table_->name(label)) == "class";
     // As in `Gender,Age,Salary,Purchased`. A network's sizes settle it, since a category takes more inputs.
-    const bool rival = label != left.back() && table_->ends_in_flag && !table_->names.empty() && options_->features == 0;
-    if ((text_features || (rival && labelled.empty())) && !table_->declared && (labelled.empty() || inner_class)) {
+    const bool rival =
+        label != left.back() && table_->ends_in_flag && !table_->names.empty() && options_->features == 0;
+    if ((text_features || (rival && labelled.empty())) && !table_->declared &&
+        (labelled.empty() || inner_class)) {
       file_.fail(fmt::format("several columns could be the label; choose one with --label-column {}",
                              table_->names.empty()
                                  ? fmt::format("first, last or a number up to {}", table_->count)

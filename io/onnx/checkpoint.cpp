@@ -128,7 +128,8 @@ void check(const Checkpoint& checkpoint) {
   constexpr Index max_epoch = Index{1} << 62;  // so that counting on from it cannot wrap
   if (checkpoint.state.epoch > max_epoch) refuse("epoch {} is beyond any run", checkpoint.state.epoch);
   if (checkpoint.state.age > max_epoch) refuse("step {} is beyond any run", checkpoint.state.age);
-  if (checkpoint.state.schedule_start > checkpoint.state.epoch) refuse("the schedule starts after the last epoch");
+  if (checkpoint.state.schedule_start > checkpoint.state.epoch)
+    refuse("the schedule starts after the last epoch");
   if (checkpoint.best_epoch > checkpoint.state.epoch) refuse("the best epoch comes after the last");
   if (!std::isfinite(checkpoint.best_loss)) refuse("the best loss is not a number");
 }

@@ -1,6 +1,6 @@
-// Exponentials, logarithms and roots, composed of primitives. V is a Sheet, or a host vector that acts like one.
-// The polynomials are minimax fits, each just long enough for its format.
-// They are inlined by force: a call in the middle of a host loop would empty its registers.
+// Exponentials, logarithms and roots, composed of primitives. V is a Sheet, or a host vector that acts like
+// one. The polynomials are minimax fits, each just long enough for its format. They are inlined by force: a
+// call in the middle of a host loop would empty its registers.
 #pragma once
 
 #include <array>

@@ -10,14 +10,16 @@ BasicView<T> pixels_of(const BasicView<T>& images, Index pattern, const ImageSha
   return images.col_range(pattern * image.pixels(), image.pixels());
 }
 
-/// Calls carry(columns, rows) until each channel has been given as part of its pattern's column in `flat`, and
-/// as part of a row in `images`.
+/// Calls carry(columns, rows) until each channel has been given as part of its pattern's column in `flat`,
+/// and as part of a row in `images`.
 template <class Flat, class Images, class Carry>
-void for_each_channel(Grid& grid, const ImageShape& image, const Flat& flat, const Images& images, Carry carry) {
+void for_each_channel(Grid& grid, const ImageShape& image, const Flat& flat, const Images& images,
+                      Carry carry) {
   grid.for_each_run(images.cols, image.pixels(), [&](Index first, Index pixels) {
     const Flat column = flat.col_range(first / pixels, 1);
     // Once that is paid for, the host can take the channels together.
-    if (!grid.meter().running()) return carry(column.as_columns(pixels, image.channels), images.col_range(first, pixels));
+    if (!grid.meter().running())
+      return carry(column.as_columns(pixels, image.channels), images.col_range(first, pixels));
     grid.for_each_run(flat.rows, pixels, [&](Index row, Index) {
       carry(column.row_range(row, pixels), images.block(row / pixels, first, 1, pixels));
     });
@@ -25,11 +27,13 @@ void for_each_channel(Grid& grid, const ImageShape& image, const Flat& flat, con
 }
 
 void to_pixels(Emulator& emulator, const ImageShape& image, const View& flat, const MutableView& images) {
-  for_each_channel(emulator.grid(), image, flat, images, [&](View columns, MutableView rows) { emulator.transpose(columns, rows); });
+  for_each_channel(emulator.grid(), image, flat, images,
+                   [&](View columns, MutableView rows) { emulator.transpose(columns, rows); });
 }
 
 void to_columns(Emulator& emulator, const ImageShape& image, const View& images, const MutableView& flat) {
-  for_each_channel(emulator.grid(), image, flat, images, [&](MutableView columns, View rows) { emulator.transpose(rows, columns); });
+  for_each_channel(emulator.grid(), image, flat, images,
+                   [&](MutableView columns, View rows) { emulator.transpose(rows, columns); });
 }
 
 Windows cropped_and_flipped(const ImageShape& image, const Noise& noise, Index pattern) {

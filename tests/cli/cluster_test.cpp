@@ -101,7 +101,9 @@ TEST_F(Cluster, TheStepEngineChargesEachRankForEveryBlock) {
 }
 
 TEST_F(Cluster, AResumedRunIsTheSameOnSeveralRanks) {
-  ASSERT_EQ(outcome_of("\"$DAPSIM\" " + digits + "--epochs 2 --optimizer adam --batch all -o first.onnx").status, 0);
+  ASSERT_EQ(
+      outcome_of("\"$DAPSIM\" " + digits + "--epochs 2 --optimizer adam --batch all -o first.onnx").status,
+      0);
   expect_no_difference({2}, digits + "--epochs 2 --resume first.onnx");
 }
 
@@ -188,10 +190,10 @@ TEST_F(Cluster, RanksThatReadDifferentPatternsAreRefused) {
 TEST_F(Cluster, DivergenceEndsTheJobAndLeavesTheOldModel) {
   folder.write("m.onnx", "precious");
   // Rank 1 has no block, so only rank 0 overflows.
-  expect_failure(
-      ranks(2,
-            "train --synthetic 100 --net 16:8:10 --output-activation linear --batch all --learning-rate 1e30 -o m.onnx"),
-      1, "diverged in epoch");
+  expect_failure(ranks(2,
+                       "train --synthetic 100 --net 16:8:10 --output-activation linear --batch all "
+                       "--learning-rate 1e30 -o m.onnx"),
+                 1, "diverged in epoch");
   EXPECT_EQ(contents(folder / "m.onnx"), "precious");
 }
 

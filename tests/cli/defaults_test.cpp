@@ -20,7 +20,8 @@ class Defaults : public testing::Test {
   }
 
   /// `finish` takes a row's number and its normal features, and adds the label.
-  std::string table(const char* name, Index rows, Index features, const std::function<void(Index, Row&)>& finish) {
+  std::string table(const char* name, Index rows, Index features,
+                    const std::function<void(Index, Row&)>& finish) {
     std::string text;
     for (Index i = 0; i < rows; ++i) {
       Row row(features);
@@ -31,7 +32,8 @@ class Defaults : public testing::Test {
     return folder.write(name, text);
   }
 
-  json trained(Index rows, Index features, const std::function<void(Index, Row&)>& finish, const Words& more = {}) {
+  json trained(Index rows, Index features, const std::function<void(Index, Row&)>& finish,
+               const Words& more = {}) {
     const std::string data = table("train.csv", rows, features, finish);
     const std::string test = table("test.csv", 3000, features, [&](Index i, Row& x) { finish(rows + i, x); });
     return result_of(Words{"train", data, "--test", test, "--threads", "1"} + more);
@@ -117,25 +119,33 @@ TEST_F(Defaults, ATinySetKeepsEveryRowWhateverWouldHoldSomeOut) {
 }
 
 TEST_F(DefaultsAtLength, ALongRunLearnsToItsEndAndThenLearnsNewRows) {
-  const auto side_of = [](Index feature) { return [=](Index, Row& x) { x.push_back(x[feature] > 0 ? 1 : 0); }; };
+  const auto side_of = [](Index feature) {
+    return [=](Index, Row& x) { x.push_back(x[feature] > 0 ? 1 : 0); };
+  };
   const std::string first = table("first.csv", 200, 2, side_of(0));
   const std::string second = table("second.csv", 200, 2, side_of(1));
-  for (const Words& mode : {Words{}, {"--optimizer", "backprop"}, {"--optimizer", "manhattan"}, {"--schedule", "0.9"}}) {
+  for (const Words& mode :
+       {Words{}, {"--optimizer", "backprop"}, {"--optimizer", "manhattan"}, {"--schedule", "0.9"}}) {
     const Words words{"train", first, "--net", "2:8:2", "--epochs", "400", "-o", folder / "m.onnx"};
     const json long_run = result_of(words + mode);
     EXPECT_EQ(long_run["settings"]["schedule"]["factor"] == 1, mode.empty() || mode[0] != "--schedule");
-    EXPECT_GT(result_of({"train", second, "--resume", folder / "m.onnx", "--epochs", "100"})["train_accuracy"], 0.95);
+    EXPECT_GT(
+        result_of({"train", second, "--resume", folder / "m.onnx", "--epochs", "100"})["train_accuracy"],
+        0.95);
   }
 }
 
 TEST_F(Defaults, ATextColumnIsNotTakenAsTheLabelBeforeAnOutcome) {
-  const Words words{"train", folder.write("ads.csv", "Gender,Age,Purchased\nm,31,0\nf,45,1\nm,52,1\nf,23,0\n"), "--epochs", "1"};
+  const Words words{"train",
+                    folder.write("ads.csv", "Gender,Age,Purchased\nm,31,0\nf,45,1\nm,52,1\nf,23,0\n"),
+                    "--epochs", "1"};
   EXPECT_THAT(refusal_of(words), HasSubstr("--label-column"));
   EXPECT_EQ(result_of(words + Words{"--label-column", "Purchased"})["net"], "3:128:2");
 }
 
 TEST_F(Defaults, GrothersSigmoidsAndConjugateGradientAreOneOptionAway) {
-  const Words words{"train", "--synthetic", "100", "--net", "16:8:10", "--epochs", "2", "-o", folder / "m.onnx"};
+  const Words words{"train",    "--synthetic", "100", "--net",          "16:8:10",
+                    "--epochs", "2",           "-o",  folder / "m.onnx"};
   EXPECT_EQ(result_of(words)["settings"]["optimizer"], "adam");
   EXPECT_THAT(contents(folder / "m.onnx"), HasSubstr("activation1/Relu"));
   EXPECT_EQ(result_of(words + Words{"--optimizer", "cg"})["settings"]["batch"], "all");

@@ -19,7 +19,8 @@ class Process : public WithShell {
   int signalled(const std::string& launcher, const Words& train, const std::string& signal,
                 const std::string& ready = catching) const {
     return shell(fmt::format(
-        "{{ TMPDIR=$PWD env --default-signal {} \"$DAPSIM\" {} --epochs 100000 --json >result.json 2>errors & }} && "
+        "{{ TMPDIR=$PWD env --default-signal {} \"$DAPSIM\" {} --epochs 100000 --json >result.json 2>errors "
+        "& }} && "
         "for try in $(seq 3000); do sleep 0.01; {} && break; done; sleep 0.03; kill -{} $!; wait $!",
         launcher, fmt::join(train, " "), ready, signal));
   }
@@ -106,8 +107,8 @@ TEST_F(Process, AKilledRunLeavesACheckpointAndAFinishedOneDoesNot) {
   const Words words = small + Words{"--checkpoint-every", "0.01", "-o", "m.onnx"};
   EXPECT_EQ(signalled("", words, "KILL", "grep -qs 'checkpoint in m.checkpoint.onnx' errors"), 137);
   const std::string left = contents(folder / "m.checkpoint.onnx");
-  const json resumed = result_of(small + Words{"--resume", folder / "m.checkpoint.onnx", "--epochs", "1", "-o",
-                                               folder / "resumed.onnx"});
+  const json resumed = result_of(small + Words{"--resume", folder / "m.checkpoint.onnx", "--epochs", "1",
+                                               "-o", folder / "resumed.onnx"});
   ASSERT_EQ(shell(fmt::format("\"$DAPSIM\" {} --checkpoint-every 0 -o m.onnx --epochs {} >/dev/null 2>errors",
                               fmt::join(small, " "), resumed["total_epochs"].dump())),
             0);

@@ -37,8 +37,11 @@ TEST_F(Train, ReportsTheAgreedKeys) {
 }
 
 TEST_F(Train, OneSeedGivesOneModelOnAnyThreadsAndEngine) {
-  for (const Words& mode :
-       {Words{}, {"--batch", "all"}, {"--optimizer", "backprop"}, {"--restarts", "3"}, {"--format", "float32", "--optimizer", "rprop"}}) {
+  for (const Words& mode : {Words{},
+                            {"--batch", "all"},
+                            {"--optimizer", "backprop"},
+                            {"--restarts", "3"},
+                            {"--format", "float32", "--optimizer", "rprop"}}) {
     const Words words = digits + mode + Words{"--epochs", "3"};
     const std::string model = model_after(words + Words{"--threads", "1"});
     const json cycles = result_of(words + Words{"--threads", "1"})["by_primitive"];

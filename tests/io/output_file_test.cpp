@@ -38,8 +38,9 @@ TEST(OutputFile, ThatCannotTakeItsNameIsKeptUnderAnother) {
     fs::create_directory(folder / "out.csv");
     write_new(out);
   };
-  EXPECT_THAT([&] { write_file(folder / "out.csv", block_the_name); },
-              testing::ThrowsMessage<RunError>(HasSubstr("The result is in " + (folder / "out.new.csv").native())));
+  EXPECT_THAT(
+      [&] { write_file(folder / "out.csv", block_the_name); },
+      testing::ThrowsMessage<RunError>(HasSubstr("The result is in " + (folder / "out.new.csv").native())));
   EXPECT_EQ(contents(folder / "out.new.csv"), "new");
 }
 

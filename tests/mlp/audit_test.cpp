@@ -17,7 +17,9 @@ namespace {
 class Auditor : public Tracer {
  public:
   void did(const Event& event) override { addressed(event); }
-  void addressed(const Event& event) override { event.result != nullptr ? read(event.part) : arrive(event.part); }
+  void addressed(const Event& event) override {
+    event.result != nullptr ? read(event.part) : arrive(event.part);
+  }
   void transferred(View matrix) override { arrive(matrix); }
   void charged(Primitive /*primitive*/, Cycles /*cycles*/) override {}
   void noted(std::string_view /*pseudo_code*/) override {}
@@ -110,8 +112,10 @@ struct Job {
 Job random_job(Dice& dice) {
   Job job;
   const bool classes = dice.flip();
-  const char* net = dice.one_of(std::array{"8:8", "8:8:8", "16:8:dropout0.5:8", "7:3:2", "2x3x3:conv2k2:maxpool2s1:8", "4x4:avgpool2:8"});
-  job.model.network = parse_network(net, Activation::tanh, classes ? Activation::softmax : Activation::linear);
+  const char* net = dice.one_of(std::array{"8:8", "8:8:8", "16:8:dropout0.5:8", "7:3:2",
+                                           "2x3x3:conv2k2:maxpool2s1:8", "4x4:avgpool2:8"});
+  job.model.network =
+      parse_network(net, Activation::tanh, classes ? Activation::softmax : Activation::linear);
   const Network& network = job.model.network;
   const Index patterns = network.has_images() ? 40 : dice.between(300, 1200);
   job.data = {dice.matrix(network.inputs(), patterns), dice.matrix(network.outputs(), patterns, 0, 1), {}};
@@ -151,8 +155,8 @@ TEST_P(AnyRun, PaysForEveryValueThatReachesTheGridAndReportsAllThatItHolds) {
   for (int trial = 0; trial < 6; ++trial) {
     Job job = random_job(dice);
     const Recipe recipe = job.checkpoint.recipe;
-    SCOPED_TRACE(fmt::format("{}: {} by {}, {}, batch {}", trial, job.model.network.describe(), name_of(recipe.optimiser),
-                             name_of(recipe.kernel), recipe.batch));
+    SCOPED_TRACE(fmt::format("{}: {} by {}, {}, batch {}", trial, job.model.network.describe(),
+                             name_of(recipe.optimiser), name_of(recipe.kernel), recipe.batch));
     for (const char* stage : {"new", "resumed"}) {
       SCOPED_TRACE(stage);
       audit(job.machine, [&](const EmulatorOptions& options) {
@@ -181,7 +185,9 @@ TEST(TheStepsOfARun, CostWhatPriceSaysAndTheRestIsNamed) {
     const Recipe recipe{.optimiser = Optimiser::backprop, .batch = batch, .learning_rate = 0.1F};
     const Ledger ledger = train(unfitted(), {}, model, {recipe}, data, {.epochs = 2}).ledger;
     const auto phases = by_phase(ledger);
-    EXPECT_EQ(phases[Phase::steps], price(unfitted(), {}, model.network, {PassKind::train, batch}).ledger.cycles() * (2048 / batch));
+    EXPECT_EQ(
+        phases[Phase::steps],
+        price(unfitted(), {}, model.network, {PassKind::train, batch}).ledger.cycles() * (2048 / batch));
     EXPECT_EQ(std::accumulate(phases.items.begin(), phases.items.end(), Cycles()), ledger.cycles());
   }
 }

@@ -106,7 +106,8 @@ TEST(Scaling, BoundsOnlyAWildValueAndMeasuresTheRestAsIfItWereTame) {
     Emulator emulator(unfitted());
     const Scaling scaling = fit_scaling(emulator, patterns, 0, 1, Wild::bound);
     ASSERT_TRUE(scaling.has_bounds());
-    EXPECT_NEAR(wild > 0 ? scaling.high(1, 0) : scaling.low(1, 0), wild > 0 ? 15 : 5, 0.02);  // two widths out
+    EXPECT_NEAR(wild > 0 ? scaling.high(1, 0) : scaling.low(1, 0), wild > 0 ? 15 : 5,
+                0.02);  // two widths out
     EXPECT_NEAR(scaling.factor(1, 0), std::numbers::sqrt3, 0.05);
     EXPECT_EQ(std::ranges::count(scaling.low.values(), -Scaling::unbounded) +
                   std::ranges::count(scaling.high.values(), Scaling::unbounded),

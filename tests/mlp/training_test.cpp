@@ -156,7 +156,8 @@ TEST(Adam, FollowsItsPublishedEquations) {
 TEST(AnAverage, LagsASteadyClimbByAboutAnEighth) {
   for (const Index steps : {100U, 3000U}) {
     const TrainingResult result =
-        one_unit({.optimiser = Optimiser::manhattan, .learning_rate = 0x1p-10F, .averages = true}, steps).run();
+        one_unit({.optimiser = Optimiser::manhattan, .learning_rate = 0x1p-10F, .averages = true}, steps)
+            .run();
     const float last = result.checkpoint.state.weights[0](0, 0);
     EXPECT_EQ(last, 0x1p-10F * static_cast<float>(steps));
     EXPECT_NEAR(result.model.weights[0](0, 0) / last, 8.0 / 9, 0.015);  // the mean of t^8 over that of t^7

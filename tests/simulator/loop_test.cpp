@@ -19,7 +19,8 @@ void shrinking_step(Grid& grid, Index k) {
 
 TEST(ALoopWhoseBodyDependsOnItsIndex, IsCountedAsItRuns) {
   for (const bool values : {true, false}) {
-    EXPECT_EQ(cost_of(values, [](Grid& grid) { grid.for_each_index(5, [&](Index k) { shrinking_step(grid, k); }); }),
+    EXPECT_EQ(cost_of(values,
+                      [](Grid& grid) { grid.for_each_index(5, [&](Index k) { shrinking_step(grid, k); }); }),
               Cycles(15 * price24::bus));
   }
 }
@@ -27,13 +28,16 @@ TEST(ALoopWhoseBodyDependsOnItsIndex, IsCountedAsItRuns) {
 TEST(ARepeatWhoseBodyDependsOnItsIndex, IsCaughtWhenItRuns) {
   const auto program = [](Grid& grid) { grid.repeat(5, [&](Index k) { shrinking_step(grid, k); }); };
   EXPECT_THAT(error_of<std::logic_error>([&] { cost_of(true, program); }),
-              testing::AllOf(testing::HasSubstr("120 cycles at first but 96 at index 1"), testing::HasSubstr("for_each_index")));
+              testing::AllOf(testing::HasSubstr("120 cycles at first but 96 at index 1"),
+                             testing::HasSubstr("for_each_index")));
 }
 
 TEST(ABlockThatBeginsWithinASheet, PaysToBeLinedUp) {
   Matrix matrix(96, 96);
   const auto read = [&](Index row, Index col, Index size) {
-    return cost_of(true, [&](Grid& grid) { Tiles(grid, matrix.view().block(row, col, size, size)).sheet(0, 0); }).count();
+    return cost_of(true,
+                   [&](Grid& grid) { Tiles(grid, matrix.view().block(row, col, size, size)).sheet(0, 0); })
+        .count();
   };
   constexpr Index join = price24::mask + price24::select;
   EXPECT_EQ(read(32, 64, 32), 0U);
@@ -42,10 +46,12 @@ TEST(ABlockThatBeginsWithinASheet, PaysToBeLinedUp) {
   EXPECT_EQ(read(1, 35, 32), price24::shift(1) + price24::shift(3) + 3 * join);
 
   const MutableView block = matrix.view().block(7, 0, 8, 8);
-  EXPECT_EQ(cost_of(true, [&](Grid& grid) { OutputTiles(grid, block).set_sheet(0, 0, grid.zeros()); }).count(),
-            price24::bus + price24::shift(7) + join);
+  EXPECT_EQ(
+      cost_of(true, [&](Grid& grid) { OutputTiles(grid, block).set_sheet(0, 0, grid.zeros()); }).count(),
+      price24::bus + price24::shift(7) + join);
   EXPECT_EQ(cost_of(true, [&](Grid& grid) { Tiles(grid, block).row(1, 0); }).count(), price24::bus);
-  EXPECT_EQ(cost_of(true, [&](Grid& grid) { Tiles(grid, block).col(1, 0); }).count(), price24::bus + price24::shift(7));
+  EXPECT_EQ(cost_of(true, [&](Grid& grid) { Tiles(grid, block).col(1, 0); }).count(),
+            price24::bus + price24::shift(7));
 }
 
 TEST(RunsOfAnyWidth, AreCountedAsTheyRunWhereverTheyBegin) {

@@ -131,18 +131,27 @@ Checkpoint random_checkpoint(const Model& model, Random& random) {
                                    fraction(),
                                    {1, 1 + random.below(9)},
                                    random.below(~Index{0}),
-                                   {random.below(3), random.below(2) == 0}, fraction(), random.below(2) == 0},
+                                   {random.below(3), random.below(2) == 0},
+                                   fraction(),
+                                   random.below(2) == 0},
                         .format = any<Format>(random),
                         .validation_share = 1 / (3.0 + fraction()),
                         .patience = random.below(9),
-                        .state = {.weights = {}, .epoch = 9 + random.below(9), .step = random.below(9), .age = random.below(99), .schedule_start = random.below(9)},
+                        .state = {.weights = {},
+                                  .epoch = 9 + random.below(9),
+                                  .step = random.below(9),
+                                  .age = random.below(99),
+                                  .schedule_start = random.below(9)},
                         .best_epoch = random.below(9),
                         .best_loss = fraction(),
-                        .data_fingerprint = random.below(~Index{0}), .machine = random.below(2) == 0 ? "" : "a\nb", .side = random.below(9)};
+                        .data_fingerprint = random.below(~Index{0}),
+                        .machine = random.below(2) == 0 ? "" : "a\nb",
+                        .side = random.below(9)};
   if (!compares_gradients(checkpoint.recipe.optimiser)) checkpoint.recipe.schedule.factor = fraction();
   if (random.below(4) == 0) return checkpoint;
   checkpoint.state.weights = random.below(2) == 0 ? model.weights : random_bundle(model.network, random);
-  if (checkpoint.recipe.averages) checkpoint.state.average = random.below(2) == 0 ? model.weights : random_bundle(model.network, random);
+  if (checkpoint.recipe.averages)
+    checkpoint.state.average = random.below(2) == 0 ? model.weights : random_bundle(model.network, random);
   const OptimiserRule& rule = rule_of(checkpoint.recipe.optimiser);
   for (Index i = 0; i < rule.state_vectors; ++i)
     checkpoint.state.optimiser.vectors.push_back(random_bundle(model.network, random));
