@@ -7,7 +7,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/mlp/data/random.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 #include <dapsim/simulator/matrix.hpp>
 

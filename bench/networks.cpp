@@ -1,8 +1,8 @@
 // Forward passes and training, with every cycle counted. bench/torch_peer.py has the same cases.
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/mlp/cost.hpp>
-#include <dapsim/mlp/scaling.hpp>
-#include <dapsim/mlp/trainer.hpp>
+#include <dapsim/mlp/data/scaling.hpp>
+#include <dapsim/mlp/train/steps.hpp>
 #include <dapsim/simulator/machine_file.hpp>
 
 #include "cases.hpp"
@@ -35,8 +35,8 @@ double work(const Network& network, PassKind pass, Index patterns) {
 void time_epochs(benchmark::State& state, const EmulatorOptions& options, const Network& network,
                  const Recipe& recipe, const Dataset& data) {
   Emulator emulator(load_machine(), options);
-  Trainer trainer(emulator, network, recipe, {data.inputs, data.targets}, {network.random_weights(1)});
-  time(state, work(network, PassKind::train, data.patterns()), [&] { trainer.epoch(); });
+  Stepper stepper(emulator, network, recipe, {data.inputs, data.targets}, {network.random_weights(1)});
+  time(state, work(network, PassKind::train, data.patterns()), [&] { stepper.epoch(); });
 }
 
 void add_training(std::string_view what, const EmulatorOptions& options, Net net, Recipe recipe) {

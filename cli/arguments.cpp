@@ -6,10 +6,10 @@
 #include <boost/program_options.hpp>
 #include <fmt/ranges.h>
 
-#include <dapsim/io/input_file.hpp>
-#include <dapsim/io/number.hpp>
-#include <dapsim/io/text.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/io/file/input_file.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/io/text/text.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include <dapsim/cli/command.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/simulator/index.hpp>
-#include <dapsim/simulator/names.hpp>
+#include <dapsim/simulator/base/index.hpp>
+#include <dapsim/simulator/base/names.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 

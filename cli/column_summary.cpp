@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dapsim/cli/command.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/mlp/columns.hpp>
+#include <dapsim/mlp/data/columns.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dapsim/cli/arguments.hpp>
-#include <dapsim/io/data_options.hpp>
+#include <dapsim/io/dataset/data_options.hpp>
 #include <dapsim/mlp/model.hpp>
 
 namespace dapsim {

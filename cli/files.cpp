@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include <dapsim/cli/train/summary.hpp>
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
+#include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 namespace {

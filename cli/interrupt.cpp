@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include <dapsim/io/output_file.hpp>
+#include <dapsim/io/file/output_file.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dapsim/cli/setup.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/mlp/memory_plan.hpp>
+#include <dapsim/mlp/net/memory_plan.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 

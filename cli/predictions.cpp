@@ -8,10 +8,10 @@
 
 #include <dapsim/cli/files.hpp>
 #include <dapsim/io/array/npy.hpp>
+#include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/matrix_file.hpp>
-#include <dapsim/io/number.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/io/text/text.hpp>
 #include <dapsim/mlp/score.hpp>
 
 namespace dapsim::cli {

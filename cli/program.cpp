@@ -11,7 +11,7 @@
 #include <dapsim/cli/help/help.hpp>
 #include <dapsim/cli/interrupt.hpp>
 #include <dapsim/cli/report/report.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 namespace {

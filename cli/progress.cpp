@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include <dapsim/cli/colour.hpp>
-#include <dapsim/cli/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

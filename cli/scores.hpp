@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dapsim/cli/command.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 

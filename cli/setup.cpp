@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/kernels/gpu/gpu.hpp>
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
 #include <dapsim/simulator/machine_file.hpp>
 
 namespace dapsim::cli {

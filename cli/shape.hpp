@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/arguments.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 

@@ -1,19 +1,25 @@
 # What `cmake --install` puts where, and the two Debian packages that `cpack` makes of it.
 include(CMakePackageConfigHelpers)
 
-# The libraries, their headers, and the files that find_package reads.
+# The libraries, their headers, and the files that find_package and pkg-config read.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dapsim)
 foreach(library IN LISTS libraries)
-  install(TARGETS dapsim_${library} EXPORT dapsimTargets COMPONENT library
+  install(TARGETS dapsim_${library} EXPORT ${library} COMPONENT library
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY ${library} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dapsim COMPONENT library
-    FILES_MATCHING PATTERN *.hpp REGEX "/(machines|web|onnx)$" EXCLUDE)
+    FILES_MATCHING PATTERN *.hpp REGEX "/(built_in|web|onnx)$" EXCLUDE)
+  install(EXPORT ${library} FILE dapsim_${library}.cmake NAMESPACE dapsim:: DESTINATION ${package_dir} COMPONENT library)
 endforeach()
-install(EXPORT dapsimTargets NAMESPACE dapsim:: DESTINATION ${package_dir} COMPONENT library)
 configure_file(cmake/dapsimConfig.cmake.in dapsimConfig.cmake @ONLY)
 write_basic_package_version_file(dapsimConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/dapsimConfig.cmake ${PROJECT_BINARY_DIR}/dapsimConfigVersion.cmake
   cmake/FindOnnxProto.cmake cmake/FindUtf8proc.cmake DESTINATION ${package_dir} COMPONENT library)
+file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(DAPSIM_HAS_GPU)
+  set(opencl_for_pc -lOpenCL)
+endif()
+configure_file(cmake/dapsim.pc.in dapsim.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/dapsim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libdapsim-dev RENAME copyright COMPONENT library)
 
 # The program. The viewer, the reports' scripts and the built-in machines are compiled into it.

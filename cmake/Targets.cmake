@@ -15,27 +15,40 @@ function(dapsim_compile_quickly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${DAPSIM_QUICK_FLAGS}>)
 endfunction()
 
-# dapsim_precompile(TARGET HEADERS...): reading the same library headers for each source would be half the build.
-function(dapsim_precompile target)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <chrono> <filesystem> <functional> <map> <memory> <ostream> <random> <span> <variant> <vector>
-    <fmt/ranges.h> ${ARGN})
+# dapsim_sources(TARGET [EXCEPT_REGEX...]) gives TARGET the sources in and below the current folder. Those of each
+# folder are compiled as one unit, which reads their headers once, so their private names must differ.
+function(dapsim_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(except "_isa[.]cpp$" ${ARGN})
+    list(FILTER sources EXCLUDE REGEX ${except})
+  endforeach()
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DAPSIM_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
 endfunction()
 
-# dapsim_layer(NAME SOURCES...) makes the library dapsim::NAME from the current folder. Its headers are
+# dapsim_layer(NAME [EXCEPT_REGEX...]) makes the library dapsim::NAME from the current folder. Its headers are
 # reached as <dapsim/NAME/...> through a link that only its dependants see, so an include that points
 # up the layers does not compile.
 function(dapsim_layer name)
   set(root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${root}/dapsim)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/dapsim/${name} SYMBOLIC)
-  add_library(dapsim_${name} STATIC ${ARGN})
+  add_library(dapsim_${name} STATIC)
+  dapsim_sources(dapsim_${name} ${ARGN})
   add_library(dapsim::${name} ALIAS dapsim_${name})
   target_include_directories(dapsim_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   set_target_properties(dapsim_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(dapsim_${name} PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
   dapsim_compile_options(dapsim_${name})
-  dapsim_precompile(dapsim_${name})
+  # A project that fetches dapsim builds only what it links.
+  if(NOT DAPSIM_INSTALL AND NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(dapsim_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # dapsim_for_each_isa(TARGET SOURCES...) compiles the sources into TARGET once for each instruction set.

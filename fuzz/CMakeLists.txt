@@ -32,6 +32,6 @@ if(DAPSIM_FUZZ)
   foreach(layer mlp io cli)
     target_compile_options(dapsim_${layer} PRIVATE ${coverage})
   endforeach()
-  set_source_files_properties(../simulator/machine_file.cpp TARGET_DIRECTORY dapsim_simulator
-    PROPERTIES COMPILE_OPTIONS ${coverage} SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(../simulator/machine/machine_file.cpp TARGET_DIRECTORY dapsim_simulator
+    PROPERTIES COMPILE_OPTIONS ${coverage})
 endif()

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include <dapsim/mlp/model.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::fuzz {
 

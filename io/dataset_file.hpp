@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <span>
 
-#include <dapsim/io/data_options.hpp>
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/io/dataset/data_options.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
 
 namespace dapsim {
 

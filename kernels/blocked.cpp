@@ -1,7 +1,7 @@
 // The outer product with its loops exchanged. For each k, every row and every column is broadcast once
 // and then serves a whole line of sheets, so the buses nearly drop out of the cost. The sums are the same.
 #include <dapsim/kernels/products.hpp>
-#include <dapsim/simulator/sheet_array.hpp>
+#include <dapsim/simulator/grid/sheet_array.hpp>
 
 namespace dapsim {
 

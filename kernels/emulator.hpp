@@ -4,8 +4,8 @@
 #include <initializer_list>
 #include <map>
 
-#include <dapsim/kernels/product_program.hpp>
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/kernels/emulator/product_program.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
 
 namespace dapsim {
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include <dapsim/simulator/matrix/windows.hpp>
 #include <dapsim/simulator/tiles.hpp>
-#include <dapsim/simulator/windows.hpp>
 
 namespace dapsim {
 

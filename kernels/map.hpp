@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include <dapsim/simulator/elementwise.hpp>
+#include <dapsim/simulator/grid/elementwise.hpp>
 #include <dapsim/simulator/tiles.hpp>
 
 namespace dapsim {

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include <dapsim/kernels/packet.hpp>
+#include <dapsim/kernels/emulator/packet.hpp>
 
 namespace dapsim {
 

@@ -1,7 +1,7 @@
 // A pattern on each PE. Every PE runs the plain serial loop on its own column of b, and the control unit
 // broadcasts the elements of a one at a time. A narrow layer wastes nothing, but a small batch does.
 #include <dapsim/kernels/products.hpp>
-#include <dapsim/simulator/sheet_array.hpp>
+#include <dapsim/simulator/grid/sheet_array.hpp>
 
 namespace dapsim {
 namespace {

@@ -1,8 +1,8 @@
 // What a network costs, found by running it on the count engine.
 #pragma once
 
-#include <dapsim/mlp/memory_plan.hpp>
-#include <dapsim/mlp/recipe.hpp>
+#include <dapsim/mlp/net/memory_plan.hpp>
+#include <dapsim/mlp/optimisers/recipe.hpp>
 
 namespace dapsim {
 

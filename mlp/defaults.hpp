@@ -1,7 +1,7 @@
 // Settings that train well on ordinary, scaled data. docs/training.md says how they were chosen.
 #pragma once
 
-#include <dapsim/mlp/recipe.hpp>
+#include <dapsim/mlp/optimisers/recipe.hpp>
 
 namespace dapsim {
 

@@ -1,9 +1,9 @@
 // A trained network with all that it needs to turn raw patterns into answers.
 #pragma once
 
-#include <dapsim/mlp/columns.hpp>
+#include <dapsim/mlp/data/columns.hpp>
+#include <dapsim/mlp/data/scaling.hpp>
 #include <dapsim/mlp/network.hpp>
-#include <dapsim/mlp/scaling.hpp>
 
 namespace dapsim {
 

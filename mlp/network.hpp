@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/kernels/bundle.hpp>
-#include <dapsim/mlp/layer.hpp>
+#include <dapsim/kernels/emulator/bundle.hpp>
+#include <dapsim/mlp/layers/layer.hpp>
 
 namespace dapsim {
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include <dapsim/kernels/activation.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
 
 namespace dapsim {
 

@@ -1,7 +1,7 @@
 // Made-up digits, so that anything can be tried with no download. They are not handwriting.
 #pragma once
 
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
 
 namespace dapsim {
 

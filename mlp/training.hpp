@@ -3,9 +3,9 @@
 
 #include <chrono>
 
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
 #include <dapsim/mlp/model.hpp>
-#include <dapsim/mlp/trainer.hpp>
+#include <dapsim/mlp/train/steps.hpp>
 
 namespace dapsim {
 

@@ -5,7 +5,7 @@
 #include <compare>
 #include <cstdint>
 
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim {
 

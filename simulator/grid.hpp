@@ -6,10 +6,10 @@
 #include <numeric>
 #include <vector>
 
-#include <dapsim/simulator/cell.hpp>
+#include <dapsim/simulator/grid/cell.hpp>
+#include <dapsim/simulator/grid/sheet_engine.hpp>
 #include <dapsim/simulator/host/routines.hpp>
-#include <dapsim/simulator/meter.hpp>
-#include <dapsim/simulator/sheet_engine.hpp>
+#include <dapsim/simulator/ledger/meter.hpp>
 #include <dapsim/simulator/tracer.hpp>
 
 namespace dapsim {

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
+#include <dapsim/simulator/base/index.hpp>
 #include <dapsim/simulator/cycles.hpp>
-#include <dapsim/simulator/index.hpp>
-#include <dapsim/simulator/primitive.hpp>
+#include <dapsim/simulator/machine/primitive.hpp>
 
 namespace dapsim {
 

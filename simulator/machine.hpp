@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <string>
 
+#include <dapsim/simulator/base/index.hpp>
 #include <dapsim/simulator/cycles.hpp>
-#include <dapsim/simulator/index.hpp>
-#include <dapsim/simulator/primitive.hpp>
+#include <dapsim/simulator/machine/primitive.hpp>
 
 namespace dapsim {
 

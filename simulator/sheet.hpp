@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include <dapsim/simulator/format.hpp>
+#include <dapsim/simulator/formats/format.hpp>
 
 namespace dapsim {
 

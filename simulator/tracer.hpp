@@ -5,10 +5,10 @@
 #include <optional>
 #include <string_view>
 
-#include <dapsim/simulator/cell.hpp>
 #include <dapsim/simulator/cycles.hpp>
+#include <dapsim/simulator/grid/cell.hpp>
 #include <dapsim/simulator/host/routines.hpp>
-#include <dapsim/simulator/primitive.hpp>
+#include <dapsim/simulator/machine/primitive.hpp>
 #include <dapsim/simulator/sheet.hpp>
 
 namespace dapsim {

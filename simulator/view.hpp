@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <dapsim/simulator/allocation.hpp>
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
+#include <dapsim/simulator/matrix/allocation.hpp>
 
 namespace dapsim {
 

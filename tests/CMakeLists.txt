@@ -1,12 +1,12 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# dapsim_tests(LAYER SOURCES...) makes one test program for a layer, from the folder of the same name.
+# dapsim_tests(LAYER) makes one test program for a layer, from the folder of the same name.
 function(dapsim_tests layer)
-  add_executable(${layer}_tests ${ARGN})
+  add_executable(${layer}_tests)
+  dapsim_sources(${layer}_tests)
   dapsim_compile_options(${layer}_tests)
   dapsim_compile_quickly(${layer}_tests)
-  dapsim_precompile(${layer}_tests <gmock/gmock.h>)
   target_include_directories(${layer}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${layer}_tests PRIVATE dapsim::${layer} GTest::gmock GTest::gtest_main fmt::fmt)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST)

@@ -1,5 +1,5 @@
-dapsim_layer(viewer bit_caption.cpp bit_trace.cpp busy.cpp caption.cpp naming.cpp page.cpp recorder.cpp)
-target_link_libraries(dapsim_viewer PUBLIC dapsim::io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+dapsim_layer(viewer)
+target_link_libraries(dapsim_viewer PUBLIC dapsim::kernels PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 dapsim_compile_quickly(dapsim_viewer)
 
 dapsim_embed(dapsim_viewer viewer_html web/page.html)

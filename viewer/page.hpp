@@ -4,11 +4,15 @@
 #include <filesystem>
 
 #include <dapsim/viewer/bit_trace.hpp>
-#include <dapsim/viewer/recorder.hpp>
+#include <dapsim/viewer/record/recorder.hpp>
 
 namespace dapsim {
 
 /// Several traces race on one clock.
+std::string trace_page(std::string_view title, const std::vector<Trace>& traces);
+std::string trace_page(const Machine& machine, const BitTrace& trace);
+
+/// The same, straight into a file. Throws RunError if that cannot be written.
 void write_trace_page(const std::filesystem::path& path, std::string_view title,
                       const std::vector<Trace>& traces);
 void write_trace_page(const std::filesystem::path& path, const Machine& machine, const BitTrace& trace);

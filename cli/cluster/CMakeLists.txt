@@ -1,9 +1,7 @@
 # The way from the program to its MPI module is the same in the build folder and once installed.
 file(RELATIVE_PATH module_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/dapsim)
 
-target_sources(dapsim_cli PRIVATE launch.cpp launcher.cpp)
-set_source_files_properties(launch.cpp TARGET_DIRECTORY dapsim_cli PROPERTIES
-  COMPILE_DEFINITIONS DAPSIM_MPI_MODULE="${module_dir}/dapsim-mpi.so")
+target_compile_definitions(dapsim_cli PRIVATE DAPSIM_MPI_MODULE="${module_dir}/dapsim-mpi.so")
 target_link_libraries(dapsim_cli PRIVATE ${CMAKE_DL_LIBS})
 
 set(MPI_CXX_SKIP_MPICXX ON)

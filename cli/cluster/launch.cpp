@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/cluster/launcher.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::cli {
 

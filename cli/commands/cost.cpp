@@ -48,7 +48,7 @@ std::string part_table(const Machine& machine, const Priced& priced, Json& json)
   return table.text();
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_cost(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const Setup setup(arguments);
   const Job job = read_job(arguments);
@@ -111,7 +111,7 @@ Command cost_command() {
            option::format,
            option::kernel,
            option::sum},
-          run};
+          run_cost};
 }
 
 }  // namespace dapsim::cli

@@ -2,13 +2,13 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/arguments.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/kernels/gpu/gpu.hpp>
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-void run(const Arguments& arguments, Output out) {
+void run_devices(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   Table table("rllrll", {"--device", "name", "kind", "usable MiB", "platform", ""});
   for (const gpu::DeviceInfo& device : gpu::list_devices()) {
@@ -28,7 +28,8 @@ void run(const Arguments& arguments, Output out) {
 }  // namespace
 
 Command devices_command() {
-  return {"devices", "List the OpenCL devices that --engine gpu can use", "[--json]", "--json", {}, run};
+  return {"devices",  "List the OpenCL devices that --engine gpu can use", "[--json]", "--json", {},
+          run_devices};
 }
 
 }  // namespace dapsim::cli

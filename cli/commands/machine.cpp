@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/arguments.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/simulator/machine_file.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -29,7 +29,7 @@ void list(Output out) {
   out.text = table.text();
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_machine(const Arguments& arguments, Output out) {
   const auto names = arguments.operands(0, 1);
   if (names.empty()) return list(out);
   out.text = machine_text(names[0]);
@@ -45,7 +45,7 @@ Command machine_command() {
           "[NAME|FILE]",
           "dap510c > mine.toml",
           {},
-          run};
+          run_machine};
 }
 
 }  // namespace dapsim::cli

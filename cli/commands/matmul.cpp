@@ -5,7 +5,7 @@
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/mlp/cost.hpp>
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/mlp/data/random.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -28,7 +28,7 @@ void show_result(const Matrix& c, Output out) {
   out.text += "\n" + table.text();
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_matmul(const Arguments& arguments, Output out) {
   const Setup setup(arguments);
   const bool counting = setup.emulator.engine == Engine::count;
   if (counting) arguments.refuse({"output"}, "on the count engine, which computes no values");
@@ -93,7 +93,7 @@ Command matmul_command() {
        option::device,
        option::threads,
        option::seed},
-      run};
+      run_matmul};
 }
 
 }  // namespace dapsim::cli

@@ -10,13 +10,13 @@
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/mlp/recipe.hpp>
+#include <dapsim/mlp/optimisers/recipe.hpp>
 #include <dapsim/mlp/score.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-constexpr Index most_shown = 10;
+constexpr Index most_predictions_shown = 10;
 
 /// A model from elsewhere does not say what its outputs mean. Several are taken as classes 0, 1, ...
 Dataset read_patterns(const Arguments& arguments, std::span<const std::filesystem::path> files,
@@ -42,16 +42,17 @@ Dataset read_patterns(const Arguments& arguments, std::span<const std::filesyste
 std::string first_predictions(View outputs, const Dataset& data) {
   const std::vector<std::string>& classes = data.classes;
   Table table("rl", {"pattern", "prediction"});
-  for (Index pattern = 0, row = 0; pattern < std::min(outputs.cols, most_shown); ++pattern, ++row) {
+  for (Index pattern = 0, row = 0; pattern < std::min(outputs.cols, most_predictions_shown);
+       ++pattern, ++row) {
     while (std::ranges::binary_search(data.skipped_rows, row)) ++row;
-    const std::span values(&outputs(0, pattern), std::min(outputs.rows, most_shown));
+    const std::span values(&outputs(0, pattern), std::min(outputs.rows, most_predictions_shown));
     table.add({std::to_string(row + 1), classes.empty() ? fmt::format("{:.5g}", fmt::join(values, " "))
                                                         : classes[class_of(outputs, pattern)]});
   }
   return fmt::format("\n{}\nSave every pattern's outputs with -o FILE.\n", table.text());
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_predict(const Arguments& arguments, Output out) {
   const Setup setup(arguments);
   setup.require_values();
   const auto files = arguments.operands(2, SIZE_MAX);
@@ -115,7 +116,7 @@ Command predict_command() {
            option::engine,
            option::device,
            option::threads},
-          run};
+          run_predict};
 }
 
 }  // namespace dapsim::cli

@@ -110,7 +110,7 @@ void show_sensitivity(const std::vector<Section>& sections, const Machine& machi
       table.text());
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_reproduce(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const Setup setup(arguments);
   setup.require_values();
@@ -156,7 +156,7 @@ Command reproduce_command() {
            option::device,
            option::threads,
            option::seed},
-          run};
+          run_reproduce};
 }
 
 }  // namespace dapsim::cli

@@ -9,14 +9,14 @@
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/cli/sweep/output.hpp>
-#include <dapsim/cli/text.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/file/output_file.hpp>
+#include <dapsim/io/text/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-void run(const Arguments& arguments, Output out) {
+void run_sweep(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const auto output = arguments.text("output");
   const std::string extension = lower_case(std::filesystem::path(output.value_or("")).extension().native());
@@ -61,7 +61,7 @@ Command sweep_command() {
        option::priced_loss,
        option::format,
        option::threads},
-      run};
+      run_sweep};
 }
 
 }  // namespace dapsim::cli

@@ -7,8 +7,9 @@
 #include <dapsim/cli/trace/microcode.hpp>
 #include <dapsim/cli/trace/programs.hpp>
 #include <dapsim/cli/trace/text.hpp>
-#include <dapsim/viewer/caption.hpp>
+#include <dapsim/io/file/output_file.hpp>
 #include <dapsim/viewer/page.hpp>
+#include <dapsim/viewer/page/caption.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -41,10 +42,10 @@ void trace_kernels(const Arguments& arguments, const std::optional<std::string>&
     if (!page) out.text += fmt::format("The {} kernel\n\n{}\n", trace.name, trace_text(trace));
   }
   out.text += table.text();
-  if (page) write_trace_page(*page, job.title(), recording.traces);
+  if (page) write_file(*page, trace_page(job.title(), recording.traces));
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_trace(const Arguments& arguments, Output out) {
   const auto page = arguments.text("output");
   (arguments.has("microcode") ? trace_microcode : trace_kernels)(arguments, page, out);
   out.text += page ? fmt::format("\nOpen {} in a browser.\n", *page)
@@ -85,7 +86,7 @@ Command trace_command() {
        option::format,
        {"engine", "NAME", "how the host finds the values: step, or bit for microcode (step)", engines},
        option::seed},
-      run};
+      run_trace};
 }
 
 }  // namespace dapsim::cli

@@ -12,12 +12,12 @@
 #include <dapsim/cli/progress.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/cli/report/series.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/cli/train/job.hpp>
 #include <dapsim/cli/train/safety_copy.hpp>
 #include <dapsim/cli/train/summary.hpp>
 #include <dapsim/io/model_file.hpp>
 #include <dapsim/simulator/host/threads.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -76,7 +76,7 @@ void save_and_report(const Arguments& arguments, const Setup& setup, const Train
                           stopped ? " Carry on with --resume." : "");
 }
 
-void run(const Arguments& arguments, Output out) {
+void run_train(const Arguments& arguments, Output out) {
   Setup setup(arguments);
   TrainingJob job = prepare_job(arguments, setup);
   SafetyCopy copy(arguments.text("output"));
@@ -176,7 +176,7 @@ Command train_command() {
        option::device,
        option::threads,
        option::seed},
-      run,
+      run_train,
       run_on_ranks};
 }
 

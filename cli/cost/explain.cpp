@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

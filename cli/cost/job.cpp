@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/network_options.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 #include <dapsim/io/topology_file.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/help/help.hpp>
-#include <dapsim/cli/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -1,7 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Vega.cmake)
 
-target_sources(dapsim_cli PRIVATE report.cpp series.cpp)
-
 dapsim_find_vega(${CMAKE_CURRENT_BINARY_DIR}/vega.js ${CMAKE_CURRENT_BINARY_DIR}/vega-licence)
 # Vega is compiled into the program, so its licence goes wherever that is installed.
 file(READ ${PROJECT_SOURCE_DIR}/LICENSE our_licence)

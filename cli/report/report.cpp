@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/io/html.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/io/file/output_file.hpp>
+#include <dapsim/simulator/base/error.hpp>
+#include <dapsim/viewer/page/html.hpp>
 
 namespace dapsim::cli {
 namespace {

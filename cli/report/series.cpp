@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {
 

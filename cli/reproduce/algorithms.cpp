@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/kernels/transpose.hpp>
 #include <dapsim/mlp/cost.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/simulator/bit/microcode.hpp>
 #include <dapsim/simulator/machine_file.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

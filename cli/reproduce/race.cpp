@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/mlp/scaling.hpp>
+#include <dapsim/mlp/data/scaling.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -39,7 +39,7 @@ Race::Race(const Setup& setup, Network network, Dataset data, Index goal_iterati
   for (Index unit = 0; unit < last.rows() && data_.classes.size() > 2; ++unit) {
     last(unit, last.cols() - 1) = -std::log(static_cast<float>(data_.classes.size() - 1));
   }
-  Trainer pacer(referee_, network_, {}, {data_.inputs, data_.targets}, {start_});
+  Stepper pacer(referee_, network_, {}, {data_.inputs, data_.targets}, {start_});
   for (Index i = 0; i < goal_iterations; ++i) pacer.epoch();
   goal_ = loss_of(pacer.state().weights);
 }
@@ -53,19 +53,19 @@ float Race::loss_of(const Bundle& weights) {
 Finish Race::run(const Recipe& recipe, Index most_epochs, std::optional<Cycles> to_beat) {
   constexpr Index checks = 50;  // a long run is checked at intervals of a fiftieth of its length so far
   Emulator emulator(setup_->machine, setup_->emulator);
-  Trainer trainer(emulator, network_, recipe, {data_.inputs, data_.targets}, {start_});
+  Stepper stepper(emulator, network_, recipe, {data_.inputs, data_.targets}, {start_});
   Finish finish{.recipe = recipe, .cycles = {}, .unfitted_cycles = {}};
   try {
     while (!finish.reached && finish.epochs < most_epochs && (!to_beat || finish.cycles < *to_beat)) {
-      for (Index left = 1 + finish.epochs / checks; left > 0; --left) trainer.epoch();
-      finish.epochs = trainer.state().epoch;
+      for (Index left = 1 + finish.epochs / checks; left > 0; --left) stepper.epoch();
+      finish.epochs = stepper.state().epoch;
       finish.cycles = emulator.grid().meter().elapsed();
-      finish.reached = loss_of(trainer.state().weights) <= goal_;
+      finish.reached = loss_of(stepper.state().weights) <= goal_;
     }
   } catch (const RunError&) {
     finish.reached = false;  // it diverged, as a rate that is too high should
   }
-  finish.evaluations = trainer.evaluations();
+  finish.evaluations = stepper.evaluations();
   finish.unfitted_cycles =
       repriced(emulator.ledger().total(), without_fit(setup_->machine), emulator.grid().meter().word_bits());
   ledger_->add(emulator.ledger(), 1);

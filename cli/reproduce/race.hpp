@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dapsim/cli/setup.hpp>
-#include <dapsim/mlp/dataset.hpp>
-#include <dapsim/mlp/trainer.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
+#include <dapsim/mlp/train/steps.hpp>
 
 namespace dapsim::cli {
 

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/reproduce/claim.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/synthetic_digits.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <dapsim/cli/progress.hpp>
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/reproduce/heats.hpp>
-#include <dapsim/cli/text.hpp>
 #include <dapsim/io/dataset_file.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

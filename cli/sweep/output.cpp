@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/io/output_file.hpp>
+#include <dapsim/io/file/output_file.hpp>
 
 namespace dapsim::cli {
 namespace {

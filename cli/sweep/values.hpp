@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::cli {
 

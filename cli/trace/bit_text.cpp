@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include <dapsim/cli/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <dapsim/cli/operands.hpp>
 #include <dapsim/io/matrix_file.hpp>
-#include <dapsim/io/text.hpp>
-#include <dapsim/mlp/passes.hpp>
+#include <dapsim/io/text/text.hpp>
+#include <dapsim/mlp/net/passes.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include <dapsim/cli/setup.hpp>
-#include <dapsim/kernels/activation.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
 
 namespace dapsim::cli {
 

@@ -5,6 +5,7 @@
 
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/trace/bit_text.hpp>
+#include <dapsim/io/file/output_file.hpp>
 #include <dapsim/simulator/machine_file.hpp>
 #include <dapsim/viewer/page.hpp>
 
@@ -74,7 +75,7 @@ void trace_microcode(const Arguments& arguments, const std::optional<std::string
   }
 
   out.text = fmt::format("{}, on the 1-bit PEs of {}\n\n", trace.title, setup.machine.name);
-  if (page) write_trace_page(*page, setup.machine, trace);
+  if (page) write_file(*page, trace_page(setup.machine, trace));
   if (!page) out.text += bit_trace_text(trace, arguments.has("instructions"));
   out.text +=
       fmt::format("{}\n{} cycles, {}, for all {} PEs at once.\n", results.text(), grouped(trace.cycles()),

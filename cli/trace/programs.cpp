@@ -6,9 +6,9 @@
 
 #include <dapsim/kernels/transpose.hpp>
 #include <dapsim/mlp/cost.hpp>
-#include <dapsim/mlp/passes.hpp>
-#include <dapsim/mlp/random.hpp>
-#include <dapsim/viewer/recorder.hpp>
+#include <dapsim/mlp/data/random.hpp>
+#include <dapsim/mlp/net/passes.hpp>
+#include <dapsim/viewer/record/recorder.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dapsim/cli/trace/job.hpp>
-#include <dapsim/viewer/trace.hpp>
+#include <dapsim/viewer/record/trace.hpp>
 
 namespace dapsim::cli {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/text.hpp>
-#include <dapsim/viewer/caption.hpp>
+#include <dapsim/study/text.hpp>
+#include <dapsim/viewer/page/caption.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -1,7 +1,7 @@
 // A trace for the terminal.
 #pragma once
 
-#include <dapsim/viewer/trace.hpp>
+#include <dapsim/viewer/record/trace.hpp>
 
 namespace dapsim::cli {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/cli/network_options.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 #include <dapsim/mlp/defaults.hpp>
 
 namespace dapsim::cli {

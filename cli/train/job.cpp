@@ -7,9 +7,9 @@
 #include <dapsim/cli/data_options.hpp>
 #include <dapsim/cli/train/choices.hpp>
 #include <dapsim/io/dataset_file.hpp>
+#include <dapsim/io/file/place.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/place.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/defaults.hpp>
 #include <dapsim/mlp/synthetic_digits.hpp>

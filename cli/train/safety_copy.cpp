@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/text.hpp>
+#include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/model_file.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
+#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 

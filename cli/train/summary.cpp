@@ -8,9 +8,9 @@
 #include <dapsim/cli/column_summary.hpp>
 #include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/scores.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/place.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/file/output_file.hpp>
+#include <dapsim/io/file/place.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim::cli {
 namespace {

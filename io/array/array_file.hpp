@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <dapsim/io/array/array.hpp>
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 
 namespace dapsim {
 

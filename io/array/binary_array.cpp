@@ -7,7 +7,7 @@
 
 #include <fmt/ranges.h>
 
-#include <dapsim/io/float16.hpp>
+#include <dapsim/io/array/float16.hpp>
 
 namespace dapsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <dapsim/io/array/array.hpp>
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 
 namespace dapsim {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dapsim/io/array/array.hpp>
-#include <dapsim/io/place.hpp>
-#include <dapsim/mlp/image.hpp>
+#include <dapsim/io/file/place.hpp>
+#include <dapsim/mlp/layers/image.hpp>
 
 namespace dapsim {
 

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/limits.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/array/value_buffer.hpp>
+#include <dapsim/io/file/limits.hpp>
 #include <dapsim/io/table/row_reader.hpp>
-#include <dapsim/io/value_buffer.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dapsim/io/array/array.hpp>
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 
 namespace dapsim {
 

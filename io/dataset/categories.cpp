@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include <dapsim/io/dataset/label_set.hpp>
-#include <dapsim/io/number.hpp>
 #include <dapsim/io/table/table_layout.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/io/place.hpp>
+#include <dapsim/io/file/place.hpp>
 
 namespace dapsim {
 

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/io/array/idx.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <dapsim/io/dataset/dataset_builder.hpp>
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 
 namespace dapsim {
 

@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {

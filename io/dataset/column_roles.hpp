@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <dapsim/io/data_options.hpp>
+#include <dapsim/io/dataset/data_options.hpp>
 #include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {

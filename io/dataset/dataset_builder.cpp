@@ -6,7 +6,7 @@
 
 #include <dapsim/io/dataset/column_match.hpp>
 #include <dapsim/io/dataset/encoding.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <dapsim/io/dataset/feature_reader.hpp>
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
 
 namespace dapsim {
 

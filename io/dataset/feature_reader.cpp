@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/limits.hpp>
+#include <dapsim/io/file/limits.hpp>
 
 namespace dapsim {
 

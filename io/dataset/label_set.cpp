@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/limits.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/file/limits.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <dapsim/io/place.hpp>
+#include <dapsim/io/file/place.hpp>
 
 namespace dapsim {
 

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 

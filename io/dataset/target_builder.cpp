@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/limits.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/file/limits.hpp>
 #include <dapsim/io/table/table_layout.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -5,10 +5,10 @@
 #include <functional>
 #include <utility>
 
-#include <dapsim/io/data_options.hpp>
+#include <dapsim/io/array/value_buffer.hpp>
+#include <dapsim/io/dataset/data_options.hpp>
 #include <dapsim/io/dataset/label_set.hpp>
-#include <dapsim/io/value_buffer.hpp>
-#include <dapsim/mlp/dataset.hpp>
+#include <dapsim/mlp/data/dataset.hpp>
 
 namespace dapsim {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/ranges.h>
 
-#include <dapsim/io/limits.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/file/limits.hpp>
 #include <dapsim/io/onnx/metadata.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim::onnx_io {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <onnx/onnx_pb.h>
 
-#include <dapsim/mlp/columns.hpp>
+#include <dapsim/mlp/data/columns.hpp>
 
 namespace dapsim::onnx_io {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include <dapsim/io/onnx/node.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 #include <dapsim/mlp/layers/convolution.hpp>
 #include <dapsim/mlp/layers/pooling.hpp>
 

@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <dapsim/io/onnx/node.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim::onnx_io {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <onnx/onnx_pb.h>
 
-#include <dapsim/io/number.hpp>
 #include <dapsim/io/onnx/tensor.hpp>
-#include <dapsim/simulator/names.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/simulator/base/names.hpp>
 
 namespace dapsim::onnx_io {
 

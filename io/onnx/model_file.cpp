@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <ostream>
 
+#include <dapsim/io/file/output_file.hpp>
+#include <dapsim/io/file/place.hpp>
 #include <dapsim/io/onnx/checkpoint.hpp>
 #include <dapsim/io/onnx/columns.hpp>
 #include <dapsim/io/onnx/export.hpp>
 #include <dapsim/io/onnx/import.hpp>
 #include <dapsim/io/onnx/metadata.hpp>
 #include <dapsim/io/onnx/parse.hpp>
-#include <dapsim/io/output_file.hpp>
-#include <dapsim/io/place.hpp>
 
 namespace dapsim {
 namespace onnx_io {

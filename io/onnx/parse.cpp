@@ -4,8 +4,8 @@
 
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
-#include <dapsim/io/file_kind.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/io/file/file_kind.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::onnx_io {
 namespace {

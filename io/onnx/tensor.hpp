@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/mlp/image.hpp>
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/mlp/layers/image.hpp>
+#include <dapsim/simulator/base/error.hpp>
 #include <dapsim/simulator/view.hpp>
 
 namespace dapsim::onnx_io {

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <fstream>
 
-#include <dapsim/io/float16.hpp>
-#include <dapsim/io/number.hpp>
+#include <dapsim/io/array/float16.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim::onnx_io {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/number.hpp>
 #include <dapsim/io/table/fields.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 #include <dapsim/io/table/table_layout.hpp>
 
 namespace dapsim {

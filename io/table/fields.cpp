@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <dapsim/io/limits.hpp>
-#include <dapsim/io/number.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/file/limits.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include <dapsim/io/number.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <dapsim/io/input_file.hpp>
+#include <dapsim/io/file/input_file.hpp>
 #include <dapsim/io/table/fields.hpp>
 
 namespace dapsim {

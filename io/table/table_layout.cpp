@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/io/number.hpp>
 #include <dapsim/io/table/fields.hpp>
 #include <dapsim/io/table/heading.hpp>
-#include <dapsim/io/text.hpp>
+#include <dapsim/io/text/number.hpp>
+#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {

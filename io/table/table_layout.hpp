@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/io/data_options.hpp>
-#include <dapsim/io/place.hpp>
+#include <dapsim/io/dataset/data_options.hpp>
+#include <dapsim/io/file/place.hpp>
 
 namespace dapsim {
 

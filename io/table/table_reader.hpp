@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include <dapsim/io/number.hpp>
 #include <dapsim/io/table/row_reader.hpp>
 #include <dapsim/io/table/table_layout.hpp>
+#include <dapsim/io/text/number.hpp>
 
 namespace dapsim {
 

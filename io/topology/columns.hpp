@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include <dapsim/io/place.hpp>
+#include <dapsim/io/file/place.hpp>
 
 namespace dapsim {
 

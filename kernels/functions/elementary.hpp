@@ -6,7 +6,7 @@
 #include <array>
 #include <numbers>
 
-#include <dapsim/simulator/format.hpp>
+#include <dapsim/simulator/formats/format.hpp>
 
 namespace dapsim::fn {
 

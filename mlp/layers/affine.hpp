@@ -1,7 +1,7 @@
 // Scales and shifts each unit on its own, as a trained batch normalisation does.
 #pragma once
 
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
 #include <dapsim/mlp/layers/same_size.hpp>
 
 namespace dapsim {

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/kernels/temporary.hpp>
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
+#include <dapsim/mlp/data/random.hpp>
 
 namespace dapsim {
 namespace {

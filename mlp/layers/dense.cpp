@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/mlp/data/random.hpp>
 
 namespace dapsim {
 

@@ -1,7 +1,7 @@
 // A fully connected layer.
 #pragma once
 
-#include <dapsim/mlp/layer.hpp>
+#include <dapsim/mlp/layers/layer.hpp>
 
 namespace dapsim {
 

@@ -1,7 +1,7 @@
 // What the layers that take an image share.
 #pragma once
 
-#include <dapsim/mlp/layer.hpp>
+#include <dapsim/mlp/layers/layer.hpp>
 
 namespace dapsim {
 

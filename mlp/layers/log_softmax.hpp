@@ -1,7 +1,7 @@
 // The logarithm of softmax, with which many PyTorch classifiers end.
 #pragma once
 
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
 #include <dapsim/mlp/layers/same_size.hpp>
 
 namespace dapsim {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
 
 namespace dapsim {
 namespace {

@@ -1,6 +1,6 @@
 #include <dapsim/mlp/layers/reshape.hpp>
 
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
 
 namespace dapsim {
 namespace {

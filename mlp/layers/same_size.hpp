@@ -1,7 +1,7 @@
 // What the layers that have no product share.
 #pragma once
 
-#include <dapsim/mlp/layer.hpp>
+#include <dapsim/mlp/layers/layer.hpp>
 
 namespace dapsim {
 

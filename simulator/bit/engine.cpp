@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <dapsim/simulator/base/error.hpp>
 #include <dapsim/simulator/bit/microcode.hpp>
-#include <dapsim/simulator/error.hpp>
 
 namespace dapsim::bit {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include <dapsim/simulator/bit/array.hpp>
-#include <dapsim/simulator/sheet_engine.hpp>
+#include <dapsim/simulator/grid/sheet_engine.hpp>
 
 namespace dapsim::bit {
 

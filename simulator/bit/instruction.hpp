@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::bit {
 

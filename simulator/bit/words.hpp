@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::bit {
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include <dapsim/simulator/host/lanes.hpp>
+#include <dapsim/simulator/formats/lanes.hpp>
 
 namespace dapsim::host::inline DAPSIM_THIS_ISA {
 

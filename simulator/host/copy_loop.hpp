@@ -1,7 +1,7 @@
 // Copies a view with any steps into plain rows.
 #pragma once
 
-#include <dapsim/simulator/host/lanes.hpp>
+#include <dapsim/simulator/formats/lanes.hpp>
 
 namespace dapsim::host::inline DAPSIM_THIS_ISA {
 

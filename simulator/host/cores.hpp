@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::host {
 

@@ -1,7 +1,7 @@
 // The loop that runs an element-wise function over arrays.
 #pragma once
 
-#include <dapsim/simulator/elementwise.hpp>
+#include <dapsim/simulator/grid/elementwise.hpp>
 #include <dapsim/simulator/host/abreast.hpp>
 
 namespace dapsim::host::inline DAPSIM_THIS_ISA {

@@ -1,4 +1,4 @@
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
 #include <dapsim/simulator/host/prefetch.hpp>
 #include <dapsim/simulator/host/scratch.hpp>
 #include <dapsim/simulator/host/threads.hpp>

@@ -1,5 +1,5 @@
-#include <dapsim/simulator/elementwise.hpp>
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
+#include <dapsim/simulator/grid/elementwise.hpp>
 #include <dapsim/simulator/host/scratch.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 

@@ -1,5 +1,5 @@
 // Cuts a product into pieces that fit the caches and feeds them to the micro-kernel.
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
 #include <dapsim/simulator/host/scratch.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
@@ -7,7 +7,7 @@ namespace dapsim::host {
 namespace {
 
 // A packed piece of b is 512 KiB, half a second-level cache; a strip of a or c is a fraction of the rest.
-constexpr Index piece_values = Index{128} * 1024;
+constexpr Index packed_values = Index{128} * 1024;
 constexpr Index piece_depth = 512;
 constexpr Index strip_values = 4096;
 constexpr Index strip_rows = 48;  // a multiple of every tile's height
@@ -39,9 +39,9 @@ class ProductJob {
     const Index depth = p_.a.cols;
     // Interleaved partial sums cannot be resumed from c, so they take the whole depth at once.
     const Index most_depth = p_.partial_sums > 1 ? depth : std::min(depth, piece_depth);
-    const Index most_cols = most_depth * cols.count <= piece_values
+    const Index most_cols = most_depth * cols.count <= packed_values
                                 ? cols.count
-                                : round_up(divide_up(piece_values, most_depth), routines_.panel_width);
+                                : round_up(divide_up(packed_values, most_depth), routines_.panel_width);
     for (Index col = 0; col < cols.count; col += most_cols) {
       for (Index k = 0; k < depth; k += most_depth) {
         multiply_piece(rows, {cols.first + col, std::min(most_cols, cols.count - col)},

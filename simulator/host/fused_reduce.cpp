@@ -1,6 +1,6 @@
 #include <bit>
 
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
 #include <dapsim/simulator/host/scratch.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
@@ -8,7 +8,7 @@ namespace dapsim::host {
 namespace {
 
 constexpr Index buffer_values = 4096;  // for each level of the tree
-constexpr Index values_worth_a_thread = 16384;
+constexpr Index terms_worth_a_thread = 16384;
 
 /// Leaves in `buffer` the runs of `side` rows of `terms`, combined pairwise. Deeper levels lie after it.
 void combine_runs(const Routines& routines, Operation combine, Index side, View terms, float* buffer) {
@@ -39,7 +39,7 @@ void reduce_rows(const Context& context, Operation combine, Index side, View a, 
   const Routines& routines = *context.routines;
   const Index live = std::min(side, a.cols);
   const Index most_rows = buffer_values / std::bit_ceil(live);
-  const Index threads = threads_for(context, a.size(), values_worth_a_thread);
+  const Index threads = threads_for(context, a.size(), terms_worth_a_thread);
   const auto task = [&](Index thread) {
     const FloatMode mode(context.format);
     thread_local Scratch scratch;

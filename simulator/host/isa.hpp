@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <dapsim/simulator/names.hpp>
+#include <dapsim/simulator/base/names.hpp>
 
 namespace dapsim {
 

@@ -1,7 +1,7 @@
 // The one loop behind every fused product: a tile of sums held in registers while k advances.
 #pragma once
 
-#include <dapsim/simulator/host/lanes.hpp>
+#include <dapsim/simulator/formats/lanes.hpp>
 #include <dapsim/simulator/host/routines.hpp>
 
 namespace dapsim::host::inline DAPSIM_THIS_ISA {

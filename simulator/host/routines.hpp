@@ -5,10 +5,10 @@
 
 #include <array>
 
-#include <dapsim/simulator/format.hpp>
+#include <dapsim/simulator/formats/format.hpp>
 #include <dapsim/simulator/host/isa.hpp>
+#include <dapsim/simulator/matrix/windows.hpp>
 #include <dapsim/simulator/view.hpp>
-#include <dapsim/simulator/windows.hpp>
 
 namespace dapsim::host {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/simulator/base/error.hpp>
 #include <dapsim/simulator/host/fused.hpp>
 #include <dapsim/simulator/matrix.hpp>
 

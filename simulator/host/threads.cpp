@@ -15,8 +15,8 @@
 
 #include <pthread.h>
 
-#include <dapsim/simulator/finally.hpp>
-#include <dapsim/simulator/host/float_mode.hpp>
+#include <dapsim/simulator/base/finally.hpp>
+#include <dapsim/simulator/formats/float_mode.hpp>
 
 namespace dapsim::host {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <dapsim/simulator/index.hpp>
+#include <dapsim/simulator/base/index.hpp>
 
 namespace dapsim::host {
 

@@ -1,4 +1,4 @@
-#include <dapsim/simulator/primitive.hpp>
+#include <dapsim/simulator/machine/primitive.hpp>
 
 #include "run.hpp"
 

@@ -1,5 +1,7 @@
-dapsim_tests(io
-  dataset_file_test.cpp hostile_file_test.cpp html_test.cpp image_data_test.cpp matrix_file_test.cpp
-  output_file_test.cpp table_features_test.cpp topology_file_test.cpp file_kind_test.cpp scipy_matrix_test.cpp)
-target_link_libraries(io_tests PRIVATE ZLIB::ZLIB)
-add_subdirectory(onnx)
+find_library(ONNX_LIBRARY onnx REQUIRED)
+find_path(ONNX_TEST_DATA node/test_relu/model.onnx PATHS /usr/share/libonnx-testdata/data
+  DOC "ONNX's own operator cases")
+
+dapsim_tests(io)
+target_compile_definitions(io_tests PRIVATE ONNX_TEST_DATA="${ONNX_TEST_DATA}")
+target_link_libraries(io_tests PRIVATE ${ONNX_LIBRARY} OnnxProto::OnnxProto ZLIB::ZLIB)

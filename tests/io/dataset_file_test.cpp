@@ -1,5 +1,5 @@
 #include <dapsim/io/dataset_file.hpp>
-#include <dapsim/io/limits.hpp>
+#include <dapsim/io/file/limits.hpp>
 
 #include "io/samples.hpp"
 
@@ -10,22 +10,6 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-// The files are called 1.csv, 2.csv and so on, whatever they hold.
-Dataset read(std::initializer_list<std::string> files, const DataOptions& options = {}) {
-  const TempFolder folder;
-  std::vector<std::filesystem::path> paths;
-  for (const std::string& bytes : files)
-    paths.push_back(folder.write(fmt::format("{}.csv", paths.size() + 1), bytes));
-  return read_dataset(paths, options);
-}
-
-std::string why(std::initializer_list<std::string> files, const DataOptions& options = {}) {
-  return refusal([&] { read(files, options); });
-}
-
-// Expected values are written as a file has them, a pattern to a row.
-bool holds(const Matrix& patterns, Matrix rows) { return patterns == std::move(rows).into_transpose(); }
 
 TEST(Table, GivesTheSamePatternsHoweverItWasSaved) {
   for (const char* text :

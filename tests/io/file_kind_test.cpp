@@ -16,8 +16,6 @@ using testing::Not;
 using testing::StartsWith;
 using Path = std::filesystem::path;
 
-void as_dataset(const Path& path) { read_dataset(std::array{path}, {}); }
-
 template <class Read>
 std::string refused_by(Read read, std::string_view bytes) {
   return refusal([&] { read(TempFolder().write("sample", bytes)); });

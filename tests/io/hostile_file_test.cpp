@@ -2,7 +2,7 @@
 #include <functional>
 
 #include <dapsim/io/dataset_file.hpp>
-#include <dapsim/io/limits.hpp>
+#include <dapsim/io/file/limits.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/model_file.hpp>
 #include <dapsim/io/topology_file.hpp>
@@ -17,8 +17,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 using Path = std::filesystem::path;
-
-void as_dataset(const Path& path) { read_dataset(std::array{path}, {}); }
 
 class HostileFile : public testing::Test {
  protected:

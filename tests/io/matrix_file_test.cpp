@@ -1,7 +1,7 @@
 #include <bit>
 #include <cmath>
 
-#include <dapsim/io/limits.hpp>
+#include <dapsim/io/file/limits.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/table/row_reader.hpp>
 

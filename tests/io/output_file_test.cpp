@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include <dapsim/io/output_file.hpp>
+#include <dapsim/io/file/output_file.hpp>
 
 #include "io/samples.hpp"
 

@@ -8,7 +8,8 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
-#include <dapsim/simulator/error.hpp>
+#include <dapsim/io/dataset_file.hpp>
+#include <dapsim/simulator/base/error.hpp>
 
 #include "support/files.hpp"
 
@@ -59,6 +60,26 @@ inline std::string damaged(std::string bytes, std::mt19937& random) {
     bytes.replace(at, removed, random() % 2, c);
   }
   return bytes;
+}
+
+inline void as_dataset(const std::filesystem::path& path) { read_dataset(std::array{path}, {}); }
+
+// The files are called 1.csv, 2.csv and so on, whatever they hold.
+inline Dataset read(std::initializer_list<std::string> files, const DataOptions& options = {}) {
+  const TempFolder folder;
+  std::vector<std::filesystem::path> paths;
+  for (const std::string& bytes : files)
+    paths.push_back(folder.write(fmt::format("{}.csv", paths.size() + 1), bytes));
+  return read_dataset(paths, options);
+}
+
+inline std::string why(std::initializer_list<std::string> files, const DataOptions& options = {}) {
+  return refusal([&] { read(files, options); });
+}
+
+// Expected values are written as a file has them, a pattern to a row.
+inline bool holds(const Matrix& patterns, Matrix rows) {
+  return patterns == std::move(rows).into_transpose();
 }
 
 }  // namespace dapsim::test

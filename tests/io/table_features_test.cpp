@@ -2,7 +2,7 @@
 #include <functional>
 
 #include <dapsim/io/dataset_file.hpp>
-#include <dapsim/io/limits.hpp>
+#include <dapsim/io/file/limits.hpp>
 
 #include "io/samples.hpp"
 
@@ -13,20 +13,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-Dataset read(std::initializer_list<std::string> files, const DataOptions& options = {}) {
-  const TempFolder folder;
-  std::vector<std::filesystem::path> paths;
-  for (const std::string& bytes : files)
-    paths.push_back(folder.write(fmt::format("{}.csv", paths.size() + 1), bytes));
-  return read_dataset(paths, options);
-}
-
-std::string why(std::initializer_list<std::string> files, const DataOptions& options = {}) {
-  return refusal([&] { read(files, options); });
-}
-
-bool holds(const Matrix& patterns, Matrix rows) { return patterns == std::move(rows).into_transpose(); }
 
 std::string table_of(std::string text, Index rows, const std::function<std::string(Index)>& row) {
   for (Index i = 0; i < rows; ++i) text += row(i) + '\n';

@@ -9,7 +9,7 @@ namespace {
 using Layers = std::vector<TopologyLayer>;
 using testing::HasSubstr;
 
-Layers read(std::string_view text) { return read_topology(TempFolder().write("t.csv", text)); }
+Layers layers_in(std::string_view text) { return read_topology(TempFolder().write("t.csv", text)); }
 
 TEST(ATopology, IsTheSameHoweverItWasSaved) {
   for (const char* text :
@@ -17,18 +17,18 @@ TEST(ATopology, IsTheSameHoweverItWasSaved) {
         "\xEF\xBB\xBFLayer,M,N,K,\n,,,,\nL0,32,10,64\n,,,\n", "L0, 32, 10, 64", "L0,32.0,10.0,64.0",
         "L0,3.2E+01,1e1,6.400e+01", "K,N,M,Layer\n64,10,32,L0", ",Layer,M,N,K\n0,L0,32,10,64",
         "My net\nlayer;k;m;n\nL0;64;32;10\n", "Layer\tM\tN\tK\nEncoder\t\nL0\t32\t10\t64\t# a note\n"}) {
-    EXPECT_EQ(read(text), (Layers{{"L0", 32, 64, 10}})) << text;
+    EXPECT_EQ(layers_in(text), (Layers{{"L0", 32, 64, 10}})) << text;
   }
 }
 
 TEST(AConvolution, RoundsItsOutputUpAsScaleSimDoes) {
   // (224 - 7) / 2 is 108.5, so there are 110 places each way, and not 109.
-  EXPECT_EQ(read("c,224,224,7,7,3,64,2,,,110\n"), (Layers{{"c", 64, 147, 12'100}}));
-  EXPECT_EQ(read("c,9,9,3,3,1,1,1,3\n"), (Layers{{"c", 1, 9, 21}}));
+  EXPECT_EQ(layers_in("c,224,224,7,7,3,64,2,,,110\n"), (Layers{{"c", 64, 147, 12'100}}));
+  EXPECT_EQ(layers_in("c,9,9,3,3,1,1,1,3\n"), (Layers{{"c", 1, 9, 21}}));
 }
 
 TEST(ABadTopology, IsNamedByItsLine) {
-  const auto refusal = [](const char* text) { return error_of([&] { read(text); }); };
+  const auto refusal = [](const char* text) { return error_of([&] { layers_in(text); }); };
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,1,2,3\n\nL1,32,10,\n"),
               HasSubstr("t.csv:4: the row ends after 3 values, with no K"));
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,1,0,3\n"), HasSubstr("t.csv:2: column 3 (N) is '0'"));
@@ -37,7 +37,7 @@ TEST(ABadTopology, IsNamedByItsLine) {
 }
 
 TEST(ADamagedLayer, IsNeitherDroppedNorPricedAsAnother) {
-  const auto refusal = [](const char* text) { return error_of([&] { read(text); }); };
+  const auto refusal = [](const char* text) { return error_of([&] { layers_in(text); }); };
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,#DIV/0!,2,3\nL1,1,2,3\n"), HasSubstr(":2: column 2 (M) is '#DIV/0!'"));
   EXPECT_THAT(refusal("Layer,K,M,N\nL0,?,?,?\nL1,1,2,3\n"), HasSubstr(":2: column 3 (M) is '?'"));
   EXPECT_THAT(refusal("Layer,M,N,K\nL0,1,200,48,64\n"), HasSubstr(":2: 5 values, but a product has 4"));
@@ -49,7 +49,7 @@ TEST(ADamagedLayer, IsNeitherDroppedNorPricedAsAnother) {
 }
 
 TEST(ATopology, MayHaveCommentsAndOtherNamedColumns) {
-  EXPECT_EQ(read("Layer,M,N,K,Year\n# L,9,9,9\nEncoder,# a note,\nL0,32,10,64,1990,# one, 2\n"),
+  EXPECT_EQ(layers_in("Layer,M,N,K,Year\n# L,9,9,9\nEncoder,# a note,\nL0,32,10,64,1990,# one, 2\n"),
             (Layers{{"L0", 32, 64, 10}}));
 }
 
@@ -58,7 +58,7 @@ const std::string usual =
 
 TEST(AColumn, AfterTheStrideMeansWhatItsHeaderSays) {
   const auto layer = [](const std::string& headings, const std::string& values) {
-    return read(usual + headings + "\nc,11,11,3,3,4,8," + values + "\n").at(0);
+    return layers_in(usual + headings + "\nc,11,11,3,3,4,8," + values + "\n").at(0);
   };
   // A stride of 2 finds 5 places each way, and a stride of 1 finds 9.
   EXPECT_EQ(layer("Strides,Batch Size", "2,1"), (TopologyLayer{"c", 8, 36, 25}));
@@ -93,25 +93,25 @@ TEST(AConvolution, MayHaveItsColumnsInAnyOrder) {
         "Layer,IFMAP Width,IFMAP Width,Filter Height,Filter Width,Channels,Num "
         "Filter,Strides\nc,9,10,3,1,4,8,1",
         "Layer,H,W,R,S,Input chans,Filter count,Stride (px)\nc,9,10,3,1,4,8,1"}) {
-    EXPECT_EQ(read(text), expected) << text;
+    EXPECT_EQ(layers_in(text), expected) << text;
   }
-  EXPECT_EQ(read("Layer,Input size,Kernel size,Channels,Filters,Stride\nc,11,3,4,8,2"),
+  EXPECT_EQ(layers_in("Layer,Input size,Kernel size,Channels,Filters,Stride\nc,11,3,4,8,2"),
             (Layers{{"c", 8, 36, 25}}));
 }
 
 TEST(ADepthwiseLayer, IsOneProductForEachChannel) {
-  EXPECT_EQ(read("Conv2_DP,11,11,3,3,4,2,2\nConv3_dp,11,11,3,3,4,2,2\n"),
+  EXPECT_EQ(layers_in("Conv2_DP,11,11,3,3,4,2,2\nConv3_dp,11,11,3,3,4,2,2\n"),
             (Layers{{"Conv2_DP", 2, 9, 25, 4}, {"Conv3_dp", 2, 36, 25}}));
-  EXPECT_EQ(read("DP,32,10,64\n"), (Layers{{"DP", 32, 64, 10}}));
+  EXPECT_EQ(layers_in("DP,32,10,64\n"), (Layers{{"DP", 32, 64, 10}}));
 }
 
 TEST(ABatchOfProducts, IsThatManySeparateOnes) {
-  EXPECT_EQ(read("Layer,M,N,K,Batch\nQK,32,10,64,12\nfc,1,2,3\n"),
+  EXPECT_EQ(layers_in("Layer,M,N,K,Batch\nQK,32,10,64,12\nfc,1,2,3\n"),
             (Layers{{"QK", 32, 64, 10, 12}, {"fc", 1, 3, 2}}));
 }
 
 TEST(AConvolution, TooLargeToCountIsRefused) {
-  EXPECT_THAT(error_of([] { read(usual + "Strides,Batch\nc,2147483648,2147483648,1,1,1,1,1,4\n"); }),
+  EXPECT_THAT(error_of([] { layers_in(usual + "Strides,Batch\nc,2147483648,2147483648,1,1,1,1,1,4\n"); }),
               HasSubstr(":2: the output is too large"));
 }
 

@@ -1,7 +1,7 @@
 // The functions that are composed of primitives, against the standard library's in double precision.
 #include <cmath>
 
-#include <dapsim/kernels/activation.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
 
 #include "kernels/engines.hpp"
 

@@ -1,6 +1,6 @@
 // The host never changes the answer: every engine, instruction set and thread count agrees with `step`.
-#include <dapsim/kernels/activation.hpp>
-#include <dapsim/kernels/blocks.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
+#include <dapsim/kernels/emulator/blocks.hpp>
 
 #include "kernels/engines.hpp"
 

@@ -2,9 +2,9 @@
 #include <bit>
 #include <set>
 
-#include <dapsim/kernels/activation.hpp>
-#include <dapsim/kernels/blocks.hpp>
-#include <dapsim/kernels/temporary.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
+#include <dapsim/kernels/emulator/blocks.hpp>
+#include <dapsim/kernels/emulator/temporary.hpp>
 #include <dapsim/kernels/transpose.hpp>
 
 #include "support/grids.hpp"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <dapsim/kernels/gpu/gpu.hpp>
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
 
 namespace dapsim::test {
 namespace {

@@ -1,8 +1,8 @@
 // How kernels fail: overflow, bad shapes, and the caller's floating-point mode afterwards.
 #include <cfenv>
 
-#include <dapsim/kernels/activation.hpp>
-#include <dapsim/kernels/gpu/gpu.hpp>
+#include <dapsim/kernels/emulator/activation.hpp>
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
 
 #include "kernels/engines.hpp"
 
@@ -15,10 +15,6 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 bool overflows(const std::function<void()>& body) {
   return error_of<OverflowError>(body) == OverflowError().what();
-}
-
-Matrix filled(Index rows, Index cols, float value) {
-  return tabulate(rows, cols, [&](Index, Index) { return value; });
 }
 
 TEST(Overflow, InAProductIsAnErrorThatNoActivationHides) {

@@ -8,10 +8,6 @@ namespace {
 
 using price24::bus;
 
-Matrix filled(Index rows, Index cols, float value) {
-  return tabulate(rows, cols, [=](Index, Index) { return value; });
-}
-
 float dot(Kernel kernel, View x, View y, const EmulatorOptions& options = {}, Index side = 2) {
   Emulator emulator(unfitted(side), options);
   Matrix c(1, 1);

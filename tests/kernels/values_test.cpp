@@ -1,5 +1,5 @@
 // What the kernels compute, against plain loops and hand arithmetic.
-#include <dapsim/kernels/blocks.hpp>
+#include <dapsim/kernels/emulator/blocks.hpp>
 #include <dapsim/kernels/transpose.hpp>
 
 #include "kernels/engines.hpp"

@@ -100,7 +100,7 @@ TEST(TheAuditor, CatchesAValueThatWasNotTransferredOrThatTheHostChanged) {
   EXPECT_EQ(auditor.most_held(), 7U);
 }
 
-struct Job {
+struct AuditedJob {
   Machine machine = unfitted(8);
   Model model;
   Checkpoint checkpoint;
@@ -109,8 +109,8 @@ struct Job {
 };
 
 /// Its sizes are mostly whole sheets, so that little padding can hide what the memory leaves out.
-Job random_job(Dice& dice) {
-  Job job;
+AuditedJob random_job(Dice& dice) {
+  AuditedJob job;
   const bool classes = dice.flip();
   const char* net = dice.one_of(std::array{"8:8", "8:8:8", "16:8:dropout0.5:8", "7:3:2",
                                            "2x3x3:conv2k2:maxpool2s1:8", "4x4:avgpool2:8"});
@@ -153,7 +153,7 @@ class AnyRun : public testing::TestWithParam<std::uint64_t> {};
 TEST_P(AnyRun, PaysForEveryValueThatReachesTheGridAndReportsAllThatItHolds) {
   Dice dice(GetParam());
   for (int trial = 0; trial < 6; ++trial) {
-    Job job = random_job(dice);
+    AuditedJob job = random_job(dice);
     const Recipe recipe = job.checkpoint.recipe;
     SCOPED_TRACE(fmt::format("{}: {} by {}, {}, batch {}", trial, job.model.network.describe(),
                              name_of(recipe.optimiser), name_of(recipe.kernel), recipe.batch));

@@ -1,5 +1,5 @@
 // A whole network on 1-bit PEs.
-#include <dapsim/mlp/passes.hpp>
+#include <dapsim/mlp/net/passes.hpp>
 #include <dapsim/simulator/bit/engine.hpp>
 
 #include "support/grids.hpp"

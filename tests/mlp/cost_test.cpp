@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include <dapsim/mlp/cost.hpp>
-#include <dapsim/mlp/trainer.hpp>
+#include <dapsim/mlp/train/steps.hpp>
 
 #include "support/grids.hpp"
 
@@ -83,7 +83,7 @@ TEST(ATrainingEpoch, TransposesNothing) {
   const Matrix inputs = dice.matrix(70, 100);
   const Matrix targets = dice.matrix(10, 100, 0, 1);
   Emulator emulator(unfitted());
-  Trainer(emulator, network, {.optimiser = Optimiser::backprop, .learning_rate = 0.1F}, {inputs, targets},
+  Stepper(emulator, network, {.optimiser = Optimiser::backprop, .learning_rate = 0.1F}, {inputs, targets},
           {network.random_weights(1)})
       .epoch();
   const Ledger ledger = emulator.ledger();
@@ -111,7 +111,7 @@ TEST(APrice, IsWhatARealStepIsCharged) {
     for (const Engine engine : {Engine::step, Engine::fast}) {
       Emulator emulator(unfitted(), {.engine = engine});
       const Recipe recipe{.optimiser = Optimiser::backprop, .batch = batch, .learning_rate = 0.1F};
-      Trainer(emulator, network, recipe, {inputs, targets}, {network.random_weights(1)}).step();
+      Stepper(emulator, network, recipe, {inputs, targets}, {network.random_weights(1)}).step();
       EXPECT_EQ(emulator.ledger(), price(unfitted(), {}, network, {PassKind::train, batch}).ledger) << batch;
     }
   }

@@ -1,7 +1,7 @@
 // Outputs, losses and gradients, against a network in double precision and its finite differences.
 #include <cmath>
 
-#include <dapsim/mlp/passes.hpp>
+#include <dapsim/mlp/net/passes.hpp>
 
 #include "support/grids.hpp"
 

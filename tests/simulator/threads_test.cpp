@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <dapsim/simulator/formats/float_mode.hpp>
 #include <dapsim/simulator/host/cores.hpp>
-#include <dapsim/simulator/host/float_mode.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 
 #include "support/files.hpp"

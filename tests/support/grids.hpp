@@ -106,6 +106,10 @@ Matrix tabulate(Index rows, Index cols, auto value) {
   return result;
 }
 
+inline Matrix filled(Index rows, Index cols, float value) {
+  return tabulate(rows, cols, [=](Index, Index) { return value; });
+}
+
 /// The message of the `Error` that `body` throws.
 template <class Error = InputError>
 std::string error_of(const std::function<void()>& body) {

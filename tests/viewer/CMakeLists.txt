@@ -1,1 +1,1 @@
-dapsim_tests(viewer recorder_test.cpp)
+dapsim_tests(viewer)

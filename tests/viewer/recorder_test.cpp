@@ -2,8 +2,8 @@
 
 #include <dapsim/kernels/emulator.hpp>
 #include <dapsim/simulator/machine_file.hpp>
-#include <dapsim/viewer/caption.hpp>
-#include <dapsim/viewer/recorder.hpp>
+#include <dapsim/viewer/page/caption.hpp>
+#include <dapsim/viewer/record/recorder.hpp>
 
 namespace dapsim {
 namespace {

@@ -1,4 +1,4 @@
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/mlp/data/random.hpp>
 
 #include "io/onnx/graphs.hpp"
 

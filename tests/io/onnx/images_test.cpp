@@ -9,41 +9,42 @@ using testing::HasSubstr;
 const std::string conv = constant("w", "float[2, 1, 1, 1]", "1, 10") + "a = Conv(x, w)\n";
 const std::string k = constant("k", "float[2, 1, 1]", "2, 3");
 
-Model imported(const std::string& body, std::string_view input = "float[N, 1, 1, 2]") {
+Model imported_image(const std::string& body, std::string_view input = "float[N, 1, 1, 2]") {
   return load(graph(input, body)).model;
 }
-std::string refused(const std::string& body, std::string_view input = "float[N, 1, 1, 2]") {
+std::string refused_image(const std::string& body, std::string_view input = "float[N, 1, 1, 2]") {
   return refusal(graph(input, body));
 }
 
 TEST(OnnxImages, ArithmeticOnEachChannelIsFoldedIntoTheConvolution) {
-  const Model model = imported(conv + k + constant("c", "float[2]", "4, 16") +
-                               "b = Mul(a, k) y = BatchNormalization <epsilon = 0.0> (b, c, c, c, c)");
+  const Model model = imported_image(conv + k + constant("c", "float[2]", "4, 16") +
+                                     "b = Mul(a, k) y = BatchNormalization <epsilon = 0.0> (b, c, c, c, c)");
   EXPECT_EQ(model.network.describe(), "1x1x2:conv2k1");
   EXPECT_THAT(outputs(model, {1, 2}), are_near({0, 4, 72, 192}));
 }
 
 TEST(OnnxImages, ArithmeticThatNoConvolutionCanTakeIsRefused) {
-  EXPECT_THAT(refused(conv + k + "b = Relu(a) y = Add(b, k)"),
+  EXPECT_THAT(refused_image(conv + k + "b = Relu(a) y = Add(b, k)"),
               HasSubstr("Add node 5: arithmetic on an image"));
-  EXPECT_THAT(refused(conv + constant("c", "float[2]", "1, 2") + "y = Add(a, c)"),
+  EXPECT_THAT(refused_image(conv + constant("c", "float[2]", "1, 2") + "y = Add(a, c)"),
               HasSubstr("differs between the pixels"));
 }
 
 TEST(OnnxImages, AFlattenedImageTakesAConstantForEachValue) {
   const Model model =
-      imported(conv + constant("c", "float[4]", "1, 2, 3, 4") + "b = Flatten(a) y = Sub(c, b)");
+      imported_image(conv + constant("c", "float[4]", "1, 2, 3, 4") + "b = Flatten(a) y = Sub(c, b)");
   EXPECT_THAT(outputs(model, {1, 2}), are_near({0, 0, -7, -16}));
 }
 
 TEST(OnnxImages, AnImageMayBeReshapedBetweenLayers) {
-  const Model model = imported(conv + constant("to", "int64[4]", "0, 1, 2, 2") +
-                               "b = Reshape(a, to) y = MaxPool <kernel_shape = [2, 1]> (b)");
+  const Model model = imported_image(conv + constant("to", "int64[4]", "0, 1, 2, 2") +
+                                     "b = Reshape(a, to) y = MaxPool <kernel_shape = [2, 1]> (b)");
   EXPECT_THAT(outputs(model, {1, 2, -1, -2}), are_near({10, 20, -1, -2}));
 }
 
 TEST(OnnxImages, TheInputKeepsItsShapeWhateverComesFirst) {
-  EXPECT_EQ(imported("a = Relu(x) y = GlobalAveragePool(a)").network.input_image(), (ImageShape{1, 1, 2}));
+  EXPECT_EQ(imported_image("a = Relu(x) y = GlobalAveragePool(a)").network.input_image(),
+            (ImageShape{1, 1, 2}));
 }
 
 TEST(OnnxImages, CeilModeAddsALastWindowAndCountsNothingBeyondTheImage) {
@@ -51,11 +52,11 @@ TEST(OnnxImages, CeilModeAddsALastWindowAndCountsNothingBeyondTheImage) {
     return fmt::format("y = AveragePool <kernel_shape = [1, 2], strides = [1, 2], ceil_mode = 1, {}> (x)",
                        more);
   };
-  EXPECT_THAT(outputs(imported(pool("count_include_pad = 1"), "float[N, 1, 1, 3]"), {1, 3, 8}),
+  EXPECT_THAT(outputs(imported_image(pool("count_include_pad = 1"), "float[N, 1, 1, 3]"), {1, 3, 8}),
               are_near({2, 8}));
-  EXPECT_THAT(outputs(imported(pool("pads = [0, 1, 0, 1]"), "float[N, 1, 1, 3]"), {1, 3, 8}),
+  EXPECT_THAT(outputs(imported_image(pool("pads = [0, 1, 0, 1]"), "float[N, 1, 1, 3]"), {1, 3, 8}),
               are_near({1, 5.5}));
-  EXPECT_THAT(refused(pool("count_include_pad = 1, pads = [0, 1, 0, 0]")), HasSubstr("ceil_mode = 1"));
+  EXPECT_THAT(refused_image(pool("count_include_pad = 1, pads = [0, 1, 0, 0]")), HasSubstr("ceil_mode = 1"));
 }
 
 TEST(OnnxImages, MalformedWindowsAreRefusedByName) {
@@ -64,28 +65,29 @@ TEST(OnnxImages, MalformedWindowsAreRefusedByName) {
                                           {"pads = [0, 0, 0, -1]", "pads must be"},
                                           {"pads = [0, 1, 0, 1]", "padding must be smaller"},
                                           {R"(auto_pad = "SAME")", "auto_pad = 'SAME'"}}) {
-    EXPECT_THAT(refused(fmt::format("y = MaxPool <kernel_shape = [1, 1], {}> (x)", attribute)),
+    EXPECT_THAT(refused_image(fmt::format("y = MaxPool <kernel_shape = [1, 1], {}> (x)", attribute)),
                 HasSubstr(reason));
   }
-  EXPECT_THAT(refused("y = MaxPool(x)"), HasSubstr("kernel_shape must be"));
-  EXPECT_THAT(refused("y = MaxPool <kernel_shape = [2, 2]> (x)"), HasSubstr("does not fit"));
-  EXPECT_THAT(refused(conv + "y = Conv(a, w)"), HasSubstr("do not fit an input of shape [N, 2, 1, 2]"));
-  EXPECT_THAT(refused(conv + "y = Conv(x, w)"), HasSubstr("starts a branch"));
+  EXPECT_THAT(refused_image("y = MaxPool(x)"), HasSubstr("kernel_shape must be"));
+  EXPECT_THAT(refused_image("y = MaxPool <kernel_shape = [2, 2]> (x)"), HasSubstr("does not fit"));
+  EXPECT_THAT(refused_image(conv + "y = Conv(a, w)"), HasSubstr("do not fit an input of shape [N, 2, 1, 2]"));
+  EXPECT_THAT(refused_image(conv + "y = Conv(x, w)"), HasSubstr("starts a branch"));
 }
 
 TEST(OnnxImages, ASmallFileCannotClaimHugeWindowsOrImages) {
-  EXPECT_THAT(refused("y = MaxPool <kernel_shape = [500, 500]> (x)", "float[N, 1, 1000, 1000]"),
+  EXPECT_THAT(refused_image("y = MaxPool <kernel_shape = [500, 500]> (x)", "float[N, 1, 1000, 1000]"),
               HasSubstr("too large"));
   EXPECT_THAT(
-      refused(constant("w", "float[1, 1, 1, 1]", "1") + "y = Conv <pads = [0, 0, 5000, 5000]> (x, w)"),
+      refused_image(constant("w", "float[1, 1, 1, 1]", "1") + "y = Conv <pads = [0, 0, 5000, 5000]> (x, w)"),
       HasSubstr("too large"));
 }
 
 TEST(OnnxImages, HaveTheSameLimitOnWindowsAsTheNetsText) {
   const std::string pool = "a = MaxPool <kernel_shape = [32, 32], strides = [32, 32]> (x) ";
-  EXPECT_EQ(imported(pool + "y = Relu(a)", "float[N, 1, 256, 256]").network.describe(),
+  EXPECT_EQ(imported_image(pool + "y = Relu(a)", "float[N, 1, 256, 256]").network.describe(),
             parse_network("256x256:maxpool32").describe());
-  EXPECT_THAT(refused(pool + "y = GlobalMaxPool(a)", "float[N, 1, 256, 256]"), HasSubstr("over all layers"));
+  EXPECT_THAT(refused_image(pool + "y = GlobalMaxPool(a)", "float[N, 1, 256, 256]"),
+              HasSubstr("over all layers"));
   for (const char* net : {"256x256:maxpool32:maxpool8", "16777216x1x1:conv1k3p1"}) {
     EXPECT_THAT([&] { parse_network(net); },
                 testing::ThrowsMessage<InputError>(HasSubstr("over all layers")));

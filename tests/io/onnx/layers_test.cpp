@@ -1,5 +1,5 @@
 // The layers that only an imported model has.
-#include <dapsim/mlp/random.hpp>
+#include <dapsim/mlp/data/random.hpp>
 
 #include "io/onnx/graphs.hpp"
 

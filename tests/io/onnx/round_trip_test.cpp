@@ -1,6 +1,7 @@
 #include <onnx/checker.h>
 #include <onnx/shape_inference/implementation.h>
 
+#include <dapsim/mlp/data/random.hpp>
 #include <dapsim/mlp/defaults.hpp>
 #include <dapsim/mlp/layers/affine.hpp>
 #include <dapsim/mlp/layers/convolution.hpp>
@@ -10,7 +11,6 @@
 #include <dapsim/mlp/layers/log_softmax.hpp>
 #include <dapsim/mlp/layers/pooling.hpp>
 #include <dapsim/mlp/layers/reshape.hpp>
-#include <dapsim/mlp/random.hpp>
 
 #include "io/onnx/graphs.hpp"
 

@@ -1,0 +1,172 @@
+// The dispatch layer: it charges a kernel by counting it, and asks the backend for the values.
+#include <dapsim/kernels/emulator.hpp>
+
+#include <fmt/format.h>
+
+#include <dapsim/kernels/emulator/runs.hpp>
+#include <dapsim/kernels/emulator/shapes.hpp>
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
+#include <dapsim/kernels/transpose.hpp>
+#include <dapsim/simulator/host/threads.hpp>
+
+namespace dapsim {
+namespace {
+
+/// The values of a long product that has been paid for. A backend is quickest on the whole result at once.
+void multiply_in_runs(Emulator& emulator, Backend& backend, Index length, Index partial_sums, View a, View b,
+                      MutableView c, const Epilogue& epilogue) {
+  const auto paid = emulator.grid().meter().pause();
+  const auto run = [&](Range k, MutableView sum) {
+    backend.multiply(a.col_range(k.first, k.count), b.row_range(k.first, k.count), sum, partial_sums, {});
+  };
+  const auto apply = [&](const Function& function, MutableView sum, View operand) {
+    const std::array<View, 2> inputs{sum, operand};
+    backend.map(function, {&sum, 1}, std::span(inputs).first(operand.empty() ? 1 : 2));
+  };
+  const auto add = [&](MutableView sum, View more) { apply(fn::Add{}, sum, more); };
+  sum_in_runs(emulator, {0, a.cols}, length, c, {run, add});
+  if (!epilogue.bias.empty()) add(c, epilogue.bias);
+  if (epilogue.then) apply(*epilogue.then, c, epilogue.operand);
+}
+
+}  // namespace
+
+Emulator::Emulator(const Machine& machine, const EmulatorOptions& options)
+    : options_(options),
+      grid_(machine, {options.format, options.engine != Engine::count, options.word_bits, options.isa,
+                      options.engine == Engine::bit}) {
+  if (options_.threads > host::max_threads) {
+    throw InputError(
+        fmt::format("{} threads are too many: the limit is {}", options_.threads, host::max_threads));
+  }
+  if (options_.threads == 0) options_.threads = host::available_threads();
+  if (options.engine != Engine::count) grid_.meter().set_tracer(options.tracer);
+  if (options.engine == Engine::fast) backend_ = make_fast_backend(grid_, options_.threads);
+  if (options.engine == Engine::gpu) {
+    backend_ = gpu::make_backend(grid_, options.device);
+    options_.threads = 1;  // one thread feeds the device
+  }
+}
+
+Matrix Emulator::matrix(Index rows, Index cols) const {
+  return options_.engine == Engine::count ? Matrix::without_values(rows, cols)
+                                          : Matrix(rows, cols, Order::by_columns);
+}
+
+template <class Program, class Fused>
+void Emulator::dispatch(const Program& program, const Fused& fused) {
+  const host::FloatMode mode(options_.format);
+  if (!uses_backend()) return program();
+  if (grid_.meter().running()) {
+    const auto counting = grid_.without_values();
+    program();
+  }
+  fused(*backend_);
+}
+
+void Emulator::multiply(Kernel kernel, const View& a, const View& b, const MutableView& c,
+                        const Epilogue& epilogue) {
+  if (checks_shapes()) check_product(a, b, c, epilogue);
+  if (kernel == Kernel::matrix_vector && b.cols != 1) {
+    throw InputError("the matrix-vector kernel takes only one column: it is for a batch of 1");
+  }
+  if (kernel == Kernel::automatic) kernel = resolve(kernel, a, b, c, epilogue);
+  if (kernel != Kernel::scalar && (b.spread || c.spread))
+    throw InputError("only the scalar kernel takes a spread matrix");
+  const auto program = [&] { run_product(*this, kernel, a, b, c, epilogue); };
+  const std::optional<Index> partial_sums = partial_sums_of(kernel, grid_.side());
+  const host::FloatMode mode(options_.format);
+  if (!partial_sums) return program();
+  dispatch(program, [&](Backend& backend) {
+    const Index length = run_length(options_.summation, *partial_sums);
+    if (a.cols <= length) return backend.multiply(a, b, c, *partial_sums, epilogue);
+    multiply_in_runs(*this, backend, length, *partial_sums, a, b, c, epilogue);
+  });
+}
+
+Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epilogue& epilogue) {
+  if (kernel != Kernel::automatic) return kernel;
+  Index flags = 0;
+  for (const bool flag : {a.flipped, b.flipped, c.flipped, b.spread, c.spread, epilogue.bias.empty(),
+                          options_.summation == Summation::single})
+    flags = 2 * flags + (flag ? 1 : 0);
+  const std::array key{a.rows, a.cols, b.cols, flags,
+                       epilogue.then ? epilogue.then->index() : std::variant_npos};
+  const auto known = cheapest_.find(key);
+  return known != cheapest_.end()
+             ? known->second
+             : cheapest_[key] = cheapest_kernel(*this, a.on_sheets_of_its_own(), b.on_sheets_of_its_own(),
+                                                c.on_sheets_of_its_own(), epilogue);
+}
+
+void Emulator::map(const Function& function, std::initializer_list<MutableView> outputs,
+                   std::initializer_list<View> inputs) {
+  if (checks_shapes()) check_map(function, outputs, inputs);
+  dispatch([&] { run_map(grid_, function, outputs, inputs); },
+           [&](Backend& backend) { backend.map(function, outputs, inputs); });
+}
+
+void Emulator::reduce_rows(Reduction reduction, View a, MutableView result) {
+  if (checks_shapes()) check_result("a reduction", a, result, a.rows, 1);
+  dispatch([&] { dapsim::reduce_rows(grid_, reduction, {grid_, a}, {grid_, result}); },
+           [&](Backend& backend) { backend.reduce_rows(reduction, a, result); });
+}
+
+void Emulator::gather_columns(View a, std::span<const Index> picks, MutableView result) {
+  if (checks_shapes()) check_result("a gather", a, result, a.rows, picks.size());
+  for (const Index pick : picks) {
+    if (pick >= a.cols) throw InputError(fmt::format("cannot gather column {} of {}", pick, a.cols));
+  }
+  dispatch([&] { dapsim::gather_columns(grid_, {grid_, a}, picks, {grid_, result}); },
+           [&](Backend& backend) { backend.gather_columns(a, picks, result); });
+}
+
+void Emulator::gather_windows(const Gather& gather, View a, MutableView result) {
+  if (checks_shapes()) check_windows(gather, a, result);
+  const auto run = [&](Range taps, MutableView into) {
+    dispatch([&] { dapsim::gather_windows(grid_, gather, taps, a, into); },
+             [&](Backend& backend) { backend.gather_windows(gather, taps, a, into); });
+  };
+  const Range all{0, gather.windows.taps()};
+  if (gather.taps != Taps::summed) return run(all, result);
+  const auto add = [&](MutableView sum, View more) { map(fn::Add{}, {sum}, {sum, more}); };
+  sum_in_runs(*this, all, run_length(options_.summation), result, {std::cref(run), add});
+}
+
+void Emulator::transpose(View a, MutableView result) {
+  if (checks_shapes()) check_result("a transposition", a, result, a.cols, a.rows);
+  // The longer way makes for fuller vectors.
+  if (a.rows > a.cols) return transpose(a.t(), result.t());
+  dispatch([&] { transpose_by_rows(grid_, {grid_, a}, {grid_, result}); },
+           [&](Backend& backend) { backend.map(fn::Copy{}, {&result, 1}, std::array{a.t()}); });
+}
+
+float Emulator::read(View value) {
+  const float known = uses_backend() ? backend_->read(value) : 0;
+  return read_corner(Tiles(grid_, uses_backend() ? View{&known, 1, 1} : value).sheet(0, 0));
+}
+
+void Emulator::charge(Counted& counted, Index size, const std::function<void()>& body) {
+  auto known = counted.by_size_.find(size);
+  if (known == counted.by_size_.end()) {
+    auto ledger = std::make_shared<const Ledger>(grid_.count(body));
+    known = counted.by_size_.emplace(size, Counted::Entry{ledger, ledger->cycles()}).first;
+  }
+  grid_.meter().charge(known->second.ledger, known->second.cycles);
+}
+
+void Emulator::side_by_side(Index tasks, const std::function<void(Emulator&, Index)>& task) {
+  if (tasks == 1) return task(*this, 0);
+  if (tasks > free_threads()) throw std::logic_error("tasks that run side by side must be paid for first");
+  EmulatorOptions alone = options_;
+  alone.threads = 1;
+  while (workers_.size() < tasks) workers_.push_back(std::make_unique<Emulator>(machine(), alone));
+  backend_->side_by_side(tasks, [&](Index i) {
+    const host::FloatMode mode(options_.format);
+    const auto paid = workers_[i]->grid_.meter().pause();
+    const auto order = workers_[i]->summing(options_.summation);
+    task(*workers_[i], i);
+  });
+}
+
+}  // namespace dapsim

@@ -1,0 +1,46 @@
+#include <dapsim/simulator/formats/float_mode.hpp>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace dapsim::host {
+namespace {
+
+#ifdef __x86_64__
+
+constexpr std::uint32_t status_bits = 0x003F;
+constexpr std::uint32_t flush_and_never_trap = 0x9FC0;  // MXCSR: FTZ, DAZ and the six exception masks
+constexpr std::uint32_t toward_zero = 0x6000;
+
+std::uint32_t read_mode() { return _mm_getcsr(); }
+void write_mode(std::uint32_t mode) { _mm_setcsr(mode); }
+
+#elif defined(__aarch64__)
+
+constexpr std::uint32_t status_bits = 0;
+constexpr std::uint32_t flush_and_never_trap = 1U << 24U;  // FPCR: FZ
+constexpr std::uint32_t toward_zero = 3U << 22U;
+
+std::uint32_t read_mode() {
+  std::uint64_t mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return static_cast<std::uint32_t>(mode);
+}
+void write_mode(std::uint32_t mode) { asm volatile("msr fpcr, %0" : : "r"(std::uint64_t{mode})); }
+
+#else
+#error "dapsim needs x86-64 or 64-bit Arm: it has no other way to flush tiny results to zero"
+#endif
+
+}  // namespace
+
+void FloatMode::change_to(std::optional<Format> format) {
+  thread_local std::uint32_t callers = 0;
+  if (!in_force) callers = read_mode();
+  const std::uint32_t rounding = format == Format::real24 ? toward_zero : 0;
+  write_mode(format ? flush_and_never_trap | rounding | (callers & status_bits) : callers);
+  in_force = format;
+}
+
+}  // namespace dapsim::host

@@ -1,0 +1,119 @@
+// The machine's arithmetic on a host vector: the one definition of both number formats.
+// It offers what a Sheet offers, so one template serves both. It needs a FloatMode in force.
+#pragma once
+
+#include <limits>
+
+#include <dapsim/simulator/formats/format.hpp>
+#include <dapsim/simulator/host/batch.hpp>
+
+namespace dapsim::host::inline DAPSIM_THIS_ISA {
+
+// Only a function's results are watched for overflow. So an operation that could lose an infinity, as min or
+// 1/x does, taints its result instead.
+
+struct LaneMask {
+  xsimd::batch_bool<float> set;
+  Floats witness;  ///< finite if the values that were compared were
+
+  friend LaneMask operator&(LaneMask a, LaneMask b) { return {a.set & b.set, tainted(a.witness, b.witness)}; }
+  friend LaneMask operator|(LaneMask a, LaneMask b) { return {a.set | b.set, tainted(a.witness, b.witness)}; }
+  friend LaneMask operator!(LaneMask a) { return {~a.set, a.witness}; }
+};
+
+template <Format F>
+struct Lanes {
+  using Mask = LaneMask;
+  static constexpr int fraction_bits = 23;
+  static constexpr int exponent_bias = 127;
+
+  Floats raw;
+
+  Lanes() = default;
+  Lanes(float constant) : Lanes(input(Floats(constant))) {}  // NOLINT(*-explicit-*): as in 1.0F + x
+
+  /// For values that are known to be in the format.
+  static Lanes exact(Floats x) {
+    Lanes lanes;
+    lanes.raw = x;
+    return lanes;
+  }
+
+  /// Four hex digits hold 16 bits, less the zeros that lead the first digit. The low two bits of the
+  /// float's exponent say how many those are, so 8 to 11 of its 24 bits go: add half a unit, and mask.
+  static Lanes rounded(Floats x) {
+    if constexpr (F == Format::float32) return exact(x);
+    const Bits minus_half = look_up<-0x200, -0x100, -0x80, -0x400>(bits_in(x) >> fraction_bits);
+    return exact(floats_in((bits_in(x) - minus_half) & (minus_half + minus_half)));
+  }
+
+  /// A value from the host. Adding zero flushes a subnormal before it can round up. A NaN becomes an
+  /// infinity, since half a unit could carry a full one round to zero.
+  static Lanes input(Floats x) {
+    if constexpr (F == Format::float32) return exact(x);
+    const Floats infinity(std::numeric_limits<float>::infinity());
+    return rounded(xsimd::select(x < infinity, x + Floats(0.0F), infinity));
+  }
+
+  /// A value for the host. Adding zero makes -0 into 0: the machine has one zero.
+  Floats output() const { return raw + Floats(0.0F); }
+
+  friend Lanes operator+(Lanes a, Lanes b) { return rounded(a.raw + b.raw); }
+  friend Lanes operator-(Lanes a, Lanes b) { return rounded(a.raw - b.raw); }
+  friend Lanes operator*(Lanes a, Lanes b) { return rounded(a.raw * b.raw); }
+  friend Lanes operator/(Lanes a, Lanes b) { return rounded(quotient(a.raw, tainted(b.raw, b.raw))); }
+  friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
+    if constexpr (F == Format::float32) return exact(fused_multiply_add(a.raw, b.raw, c.raw));
+    return a * b + c;
+  }
+
+  friend Lanes operator-(Lanes x) { return exact(-x.raw); }
+  friend Lanes abs(Lanes x) { return exact(xsimd::abs(x.raw)); }
+  friend Lanes floor(Lanes x) { return exact(xsimd::floor(x.raw)); }
+  friend Lanes exponent(Lanes x) {
+    return exact(
+        tainted(xsimd::to_float((bits_in(xsimd::abs(x.raw)) >> fraction_bits) - Bits(exponent_bias)), x.raw));
+  }
+  friend Lanes scale(Lanes x, Lanes power) {
+    const Floats limited = xsimd::min(xsimd::max(power.raw, Floats(-127.0F)), Floats(128.0F));
+    return rounded(tainted(x.raw, power.raw) *
+                   floats_in((xsimd::to_int(limited) + Bits(exponent_bias)) << fraction_bits));
+  }
+
+  friend Mask operator<(Lanes a, Lanes b) { return {a.raw < b.raw, tainted(a.raw, b.raw)}; }
+  friend Mask operator>(Lanes a, Lanes b) { return b < a; }
+  friend Lanes select(Mask where, Lanes a, Lanes b) {
+    return exact(
+        tainted(xsimd::select(where.set, a.raw, b.raw), tainted(tainted(where.witness, a.raw), b.raw)));
+  }
+  friend Lanes min(Lanes a, Lanes b) {
+    return exact(tainted(xsimd::min(a.raw, b.raw), tainted(a.raw, b.raw)));
+  }
+  friend Lanes max(Lanes a, Lanes b) {
+    return exact(tainted(xsimd::max(a.raw, b.raw), tainted(a.raw, b.raw)));
+  }
+  friend Lanes min(Lanes x, float limit) {
+    return exact(tainted(xsimd::min(x.raw, Lanes(limit).raw), x.raw));
+  }
+  friend Lanes max(Lanes x, float limit) {
+    return exact(tainted(xsimd::max(x.raw, Lanes(limit).raw), x.raw));
+  }
+  friend Mask operator==(Lanes a, Lanes b) { return !((a < b) | (b < a)); }
+
+  friend Lanes copy(Lanes x) { return x; }
+  friend constexpr Format format_of(Lanes /*unused*/) { return F; }
+  friend Lanes constant_like(Lanes /*unused*/, float value) { return value; }
+};
+
+/// Notices an infinity or a NaN among all the values that it is shown.
+class OverflowWatch {
+ public:
+  // NOLINTNEXTLINE(misc-redundant-expression): x - x is zero only if x is finite
+  void show(Floats x) { seen_ = seen_ | (x - x); }
+  bool all_finite() const { return xsimd::all(seen_ == Floats(0.0F)); }
+
+ private:
+  Floats seen_ = Floats(0.0F);
+};
+
+}  // namespace dapsim::host::inline DAPSIM_THIS_ISA

@@ -1,0 +1,77 @@
+#include <dapsim/simulator/ledger/meter.hpp>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <dapsim/simulator/tracer.hpp>
+
+namespace dapsim {
+
+Meter::Meter(Machine machine, Index word_bits) : machine_(std::move(machine)), word_bits_(word_bits) {
+  check_side(machine_.side);
+  if (word_bits < min_word_bits || word_bits > max_word_bits) {
+    throw InputError(
+        fmt::format("a word must have {} to {} bits, not {}", min_word_bits, max_word_bits, word_bits));
+  }
+  const auto rate = [&](Primitive primitive, Index distance) {
+    const Cycles price = machine_.price(primitive, word_bits_, distance);
+    return Rate{price, price.unrounded()};
+  };
+  for (const Primitive primitive : every<Primitive>) prices_[primitive] = rate(primitive, 0);
+  for (Index distance = 0; distance <= machine_.side; ++distance)
+    shift_prices_.push_back(rate(Primitive::shift, distance));
+}
+
+Ledger Meter::ledger() const {
+  Ledger all = state_.ledger;
+  for (const Repeated& part : state_.repeated) all.add(*part.ledger, part.times);
+  return all;
+}
+
+void Meter::charge(Primitive primitive, Index distance) {
+  if (!running_) return;
+  if (state_.tally == nullptr) state_.tally = &state_.ledger.scopes[path_];
+  const Rate& price = distance == 0 ? prices_[primitive] : shift_prices_[distance];
+  const Cycles cycles = price.cycles * weight_.times;
+  const double useful = static_cast<double>(weight_.times) * weight_.share;
+  (*state_.tally)[primitive] += {weight_.times, cycles, useful, useful * price.unrounded};
+  state_.elapsed += cycles;
+  if (state_.tracer != nullptr) state_.tracer->charged(primitive, cycles);
+}
+
+void Meter::charge(const std::shared_ptr<const Ledger>& counted, Cycles cycles) {
+  auto known = std::ranges::find(state_.repeated, counted, &Repeated::ledger);
+  if (known == state_.repeated.end()) {
+    // Those that nothing else holds cannot come again, so fold them in and keep the list short.
+    std::erase_if(state_.repeated, [&](const Repeated& part) {
+      if (part.ledger.use_count() == 1) state_.ledger.add(*part.ledger, part.times);
+      return part.ledger.use_count() == 1;
+    });
+    known = state_.repeated.insert(state_.repeated.end(), {counted});
+  }
+  known->times = checked_sum(known->times, weight_.times);
+  state_.elapsed += cycles * weight_.times;
+}
+
+Ledger Meter::record(const std::function<void()>& body) {
+  State outer = std::exchange(state_, {});
+  const Finally restore([&] { state_ = std::move(outer); });
+  const auto once = set_for_now(weight_, {});
+  const auto on = set_for_now(running_, true);
+  body();
+  return ledger();
+}
+
+void Meter::take_memory(Index bits) {
+  bits_in_use_ = checked_sum(bits_in_use_, bits);
+  if (running_) state_.ledger.peak_bits_per_pe = std::max(state_.ledger.peak_bits_per_pe, bits_in_use_);
+}
+
+void Meter::enter(std::string_view name) {
+  if (!path_.empty()) path_ += '/';
+  path_ += name;
+  state_.tally = nullptr;
+}
+
+}  // namespace dapsim

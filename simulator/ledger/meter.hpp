@@ -1,0 +1,110 @@
+// Keeps a grid's ledger: it knows the prices, the scope in hand and the memory in use.
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <dapsim/simulator/base/finally.hpp>
+#include <dapsim/simulator/ledger.hpp>
+#include <dapsim/simulator/machine.hpp>
+
+namespace dapsim {
+
+class Tracer;
+
+class Meter {
+ public:
+  Meter(Machine machine, Index word_bits);
+
+  const Machine& machine() const { return machine_; }
+  Index word_bits() const { return word_bits_; }
+  Ledger ledger() const;
+  /// The ledger's total, without the cost of copying it.
+  Cycles elapsed() const { return state_.elapsed; }
+
+  void charge(Primitive primitive, Index distance = 0);
+  /// Charges again something that `record` has counted.
+  void charge(const std::shared_ptr<const Ledger>& counted, Cycles cycles);
+
+  /// What `body` charges. It goes into the result and not into this meter's ledger.
+  Ledger record(const std::function<void()>& body);
+
+  /// Whether charges count. They do not while the host computes values that have been paid for.
+  bool running() const { return running_; }
+  auto pause() { return set_for_now(running_, false); }
+
+  /// Null unless there is one and charges are going into the ledger.
+  Tracer* tracer() const { return running_ ? state_.tracer : nullptr; }
+  void set_tracer(Tracer* tracer) { state_.tracer = tracer; }
+
+  /// The scope in hand, such as "forward/layer 1".
+  const std::string& path() const { return path_; }
+  /// Names the charges from here to the end of the block.
+  auto scope(std::string_view name) {
+    const Index length = path_.size();
+    if (running_) enter(name);
+    return Finally([this, length] { leave(length); });
+  }
+
+  /// Each charge stands for `times` of them, with `share` of the PEs holding real values.
+  auto weigh(std::uint64_t times, double share) {
+    return set_for_now(weight_, {checked_product(weight_.times, times), weight_.share * share});
+  }
+
+  void take_memory(Index bits);
+  void release_memory(Index bits) { bits_in_use_ -= bits; }
+
+ private:
+  struct Weight {
+    std::uint64_t times = 1;
+    double share = 1;
+  };
+  struct Rate {
+    Cycles cycles;
+    double unrounded = 0;  ///< the same, since converting it for each charge would be slow
+  };
+  struct Repeated {
+    std::shared_ptr<const Ledger> ledger;
+    std::uint64_t times = 0;
+  };
+  struct State {
+    Ledger ledger;
+    std::vector<Repeated> repeated;  ///< folded in when the ledger is read, to keep a training step cheap
+    Cycles elapsed;
+    Tally* tally = nullptr;  ///< of the scope in hand, once it has been charged
+    Tracer* tracer = nullptr;
+  };
+
+  void enter(std::string_view name);
+  void leave(Index length) {
+    if (length == path_.size()) return;
+    path_.resize(length);
+    state_.tally = nullptr;
+  }
+
+  Machine machine_;
+  Index word_bits_;
+  EnumMap<Primitive, Rate> prices_;
+  std::vector<Rate> shift_prices_;  ///< by distance
+  State state_;
+  std::string path_;
+  Weight weight_;
+  Index bits_in_use_ = 0;
+  bool running_ = true;
+};
+
+/// Holds some of each PE's memory for as long as it lives.
+class [[nodiscard]] Reservation {
+ public:
+  Reservation(Meter& meter, Index bits) : meter_(&meter), bits_(bits) { meter.take_memory(bits); }
+  Reservation(Reservation&& other) noexcept : meter_(other.meter_), bits_(std::exchange(other.bits_, 0)) {}
+  Reservation& operator=(Reservation&&) = delete;
+  ~Reservation() { meter_->release_memory(bits_); }
+
+ private:
+  Meter* meter_;
+  Index bits_;
+};
+
+}  // namespace dapsim

@@ -1,0 +1,77 @@
+#include <dapsim/viewer/record/busy.hpp>
+
+namespace dapsim {
+namespace {
+
+std::optional<Index> before_shift(const Event::Route& route, Index side, Index pe) {
+  const bool vertical = is_vertical(route.direction);
+  const bool back = toward_start(route.direction);
+  const Index along = vertical ? pe / side : pe % side;
+  const bool entered = back ? along + route.distance >= side : along < route.distance;
+  if (entered && route.edge == Edge::planar) return std::nullopt;
+  const Index from = (along + (back ? route.distance : side - route.distance)) % side;
+  return vertical ? from * side + pe % side : pe - along + from;
+}
+
+/// The position in the n-th operand, if any, on which position `at` of the step's result depends.
+std::optional<Index> source_of(const Trace& trace, const Trace::Step& step, Index n, Index at) {
+  const Index side = trace.machine.side;
+  const bool rows = step.route.line == Line::row;
+  const Index line = rows ? at / side : at % side;
+  const Index along = rows ? at % side : at / side;
+  switch (step.primitive.value_or(Primitive::move)) {
+    case Primitive::shift:
+      return before_shift(step.route, side, at);
+    case Primitive::broadcast:
+      return along;
+    case Primitive::scalar_broadcast:
+      return step.route.index;
+    case Primitive::extract:
+      return rows ? step.route.index * side + at : at * side + step.route.index;
+    case Primitive::insert:
+      if (line == step.route.index) return n == 1 ? std::optional(along) : std::nullopt;
+      return n == 0 ? std::optional(at) : std::nullopt;
+    case Primitive::select: {
+      const Index chosen = trace.values[step.operands[0]].numbers[at] != 0 ? 1 : 2;
+      return n == 0 || n == chosen ? std::optional(at) : std::nullopt;
+    }
+    default:
+      return at;
+  }
+}
+
+void mark_operands(Trace& trace, const Trace::Step& step) {
+  for (Index n = 0; n < step.operands.size(); ++n) {
+    std::vector<bool>& needed = trace.values[step.operands[n]].busy;
+    if (!step.result) {
+      for (const Trace::Place place : step.places) needed[place.position] = true;
+      continue;
+    }
+    const std::vector<bool>& wanted = trace.values[*step.result].busy;
+    for (Index at = 0; at < wanted.size(); ++at) {
+      const std::optional<Index> source = source_of(trace, step, n, at);
+      if (wanted[at] && source) needed[*source] = true;
+    }
+  }
+}
+
+void unmark_padding(Trace::Value& value, Index side) {
+  for (Index at = 0; at < value.busy.size(); ++at) {
+    if (!value.extent.holds(at / side, at % side)) value.busy[at] = false;
+  }
+}
+
+}  // namespace
+
+void mark_busy(Trace& trace) {
+  std::vector<bool> taken(trace.values.size());
+  for (const Trace::Step& step : trace.steps) {
+    for (const Index operand : step.operands) taken[operand] = true;
+  }
+  for (Index i = 0; i < taken.size(); ++i)
+    trace.values[i].busy.assign(trace.values[i].numbers.size(), !taken[i]);
+  for (Index i = trace.steps.size(); i-- > 0;) mark_operands(trace, trace.steps[i]);
+  for (Trace::Value& value : trace.values) unmark_padding(value, trace.machine.side);
+}
+
+}  // namespace dapsim
