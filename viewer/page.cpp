@@ -52,7 +52,7 @@ Json json_of(const Trace& trace, const Trace::Step& step) {
   for (const Trace::Place place : step.places) places.push_back({place.position, place.element});
   return {{"action", action_of(step)},
           {"cause", step.primitive ? name_of(cause_of(*step.primitive)) : "free"},
-          {"cycles", step.cycles.count()},
+          {"cycles", step.whole_cycles().count()},
           {"clock", step.clock.count()},
           {"scope", step.scope},
           {"note", or_null(step.note)},

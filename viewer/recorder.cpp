@@ -40,7 +40,7 @@ Trace Recorder::trace() const {
   return trace;
 }
 
-void Recorder::charged(Primitive primitive, Cycles cycles) { begin_step(primitive, rounding_(cycles)); }
+void Recorder::charged(Primitive primitive, Cycles cycles) { begin_step(primitive, cycles); }
 
 void Recorder::addressed(const Event& event) {
   begin_step(std::nullopt, {});

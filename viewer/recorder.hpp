@@ -51,7 +51,6 @@ class Recorder final : private Tracer {
 
   Grid* grid_;
   Trace trace_;
-  Rounding rounding_;
   Index numbers_ = 0;
   std::optional<Index> note_;
   bool note_is_new_ = false;

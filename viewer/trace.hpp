@@ -55,6 +55,13 @@ struct Trace {
     std::optional<Index> result{};
     std::optional<Index> matrix{};  ///< read if there is a result, and written if not
     std::vector<Place> places{};
+
+    /// For showing: these add up to the rounded clock.
+    Cycles whole_cycles() const {
+      Rounding rounding;
+      rounding(clock - cycles);
+      return rounding(cycles);
+    }
   };
 
   std::string name;

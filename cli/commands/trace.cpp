@@ -19,7 +19,7 @@ Json json_of(const Trace& trace) {
   Json json{{"kernel", trace.name}, {"cycles", trace.cycles().count()}};
   for (const Trace::Step& step : trace.steps) {
     json["steps"].push_back({{"action", action_of(step)},
-                             {"cycles", step.cycles.count()},
+                             {"cycles", step.whole_cycles().count()},
                              {"scope", step.scope},
                              {"caption", caption_of(trace, step)}});
   }

@@ -106,7 +106,7 @@ Section coprocessor_claims(const Setup& setup) {
   for (const PostedNet& posted : posted_nets) {
     const auto cycles = [network = parse_network(posted.sizes),
                          options = setup.emulator](const Machine& machine) {
-      return price(machine, options, network, {.batch = timed_patterns}).ledger.cycles();
+      return price(machine, options, network, {.batch = timed_patterns}).ledger.total().rounded().cycles();
     };
     const Cycles without = cycles(plain);
     Claim claim = measured({fmt::format("coprocessor-gain-{}", posted.sizes), std::string(posted.sizes),

@@ -67,7 +67,7 @@ Claim schedule_claim(const Setup& setup, std::string_view sizes, Index patterns,
     Matrix outputs = emulator.matrix(network.outputs(), patterns);
     schedule.run(emulator, network, weights, inputs, outputs);
     ledger.add(emulator.ledger(), 1);
-    return std::pair(std::move(outputs), emulator.ledger().total());
+    return std::pair(std::move(outputs), emulator.ledger().total().rounded());
   };
   const auto [expected, outer] = outputs_of({Kernel::outer});
   const auto [outputs, best] = outputs_of(best_schedule(setup.machine, format, network, patterns));

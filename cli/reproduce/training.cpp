@@ -101,8 +101,7 @@ Claim rival_claim(const Heats& heats, const char* id, const char* title, Method 
       over_seeds({id, title, std::nullopt, "x", "independent", {undeniably}}, heats,
                  [=](const Heat& heat, Clock clock) { return (heat.*rival).*clock / heat.cg.*clock; });
   const Index wins = seeds_where(heats, [=](const Heat& heat) { return beats(heat.cg, heat.*rival); });
-  std::string_view verdict = 2 * wins > heats.size() ? "not undeniably" : "does not hold";
-  if (wins == heats.size()) verdict = "holds";
+  const std::string_view verdict = wins == heats.size() ? "holds" : "not undeniable";
   claim.verdict = fmt::format("{}: cg is quicker on {} of {} seeds", verdict, wins, heats.size());
   return claim;
 }

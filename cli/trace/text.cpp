@@ -60,7 +60,8 @@ std::string trace_text(const Trace& trace) {
     if (!step.scope.empty() && (i == 0 || step.scope != trace.steps[i - 1].scope))
       text += fmt::format("[{}]\n", step.scope);
     if (step.note && step.begins_note) text += fmt::format("> {}\n", trace.notes[*step.note].text);
-    text += fmt::format(columns, i + 1, grouped(step.cycles), grouped(step.clock), caption_of(trace, step));
+    text += fmt::format(columns, i + 1, grouped(step.whole_cycles()), grouped(step.clock),
+                        caption_of(trace, step));
     if (!step.result) continue;
     const Trace::Value& value = trace.values[*step.result];
     text += block(value.numbers, trace.machine.side, indent, value.busy);

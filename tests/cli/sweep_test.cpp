@@ -75,7 +75,7 @@ TEST(Sweep, WritesARowForEachPoint) {
   const TempFolder folder;
   result_of({"sweep", "--shape", "2,3x2x2", "--kernel", "outer,inner", "-o", folder / "s.CSV"});
   const std::string csv = contents(folder / "s.CSV");
-  EXPECT_THAT(csv, testing::ContainsRegex("^machine,m,k,n,kernel,cycles,[^\n]*\ndap510c,2,2,2,outer,556,"));
+  EXPECT_THAT(csv, testing::ContainsRegex("^machine,m,k,n,kernel,cycles,[^\n]*\ndap510c,2,2,2,outer,557,"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 5);
 }
 
