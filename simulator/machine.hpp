@@ -55,7 +55,7 @@ struct Interval {
 struct Cost {
   EnumMap<Term, double> coefficients;
   Source source;
-  Interval range{1, 1};       ///< the factors on it that its source allows
+  Interval range{1, 1};    ///< the factors on it that its source allows
   Index counted_bits = 0;  ///< the word length at which it was counted from microcode, if it was
 
   bool empty() const { return coefficients == EnumMap<Term, double>{}; }

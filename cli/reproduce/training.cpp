@@ -31,9 +31,10 @@ using Clock = Cycles Finish::*;
 using Figure = std::function<double(const Heat&, Clock)>;
 
 const Heat& median(const Heats& heats, const Figure& of, Clock clock = &Finish::cycles) {
-  std::vector<std::reference_wrapper<const Heat>> sorted(heats.begin(), heats.end());
-  std::ranges::stable_sort(sorted, {}, [&](const Heat& heat) { return of(heat, clock); });
-  return sorted[sorted.size() / 2];
+  std::vector<std::pair<double, Index>> ranked(heats.size());
+  for (Index i = 0; i < heats.size(); ++i) ranked[i] = {of(heats[i], clock), i};
+  std::ranges::sort(ranked);
+  return heats[ranked[ranked.size() / 2].second];
 }
 
 /// Fills in a claim's medians and its range.
@@ -65,7 +66,9 @@ bool beats(const Finish& one, const Finish& other) {
   return one.reached && (!other.reached || one.cycles < other.cycles);
 }
 
-const Finish& quicker(const Finish& one, const Finish& other) { return beats(other, one) ? other : one; }
+const Finish& quicker_extreme(const Heat& heat) {
+  return beats(heat.on_line, heat.cg) ? heat.on_line : heat.cg;
+}
 
 std::string describe(const Finish& finish) {
   if (!finish.reached) return fmt::format("not there after {} epochs", grouped(finish.epochs));
@@ -129,10 +132,10 @@ Claim compromise_claim(const Heats& heats) {
                             "independent",
                             {compromise}},
                            heats, [](const Heat& heat, Clock clock) {
-                             return heat.semi_batch_cg.*clock / quicker(heat.cg, heat.on_line).*clock;
+                             return heat.semi_batch_cg.*clock / quicker_extreme(heat).*clock;
                            });
-  const Index both = seeds_where(
-      heats, [](const Heat& heat) { return beats(heat.semi_batch_cg, quicker(heat.cg, heat.on_line)); });
+  const Index both =
+      seeds_where(heats, [](const Heat& heat) { return beats(heat.semi_batch_cg, quicker_extreme(heat)); });
   const Index either = seeds_where(heats, [](const Heat& heat) {
     return beats(heat.semi_batch_cg, heat.cg) || beats(heat.semi_batch_cg, heat.on_line);
   });

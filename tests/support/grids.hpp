@@ -14,7 +14,9 @@
 
 namespace dapsim {
 
-inline void PrintTo(Cycles cycles, std::ostream* out) { *out << testing::PrintToString(cycles.unrounded()) << " cycles"; }
+inline void PrintTo(Cycles cycles, std::ostream* out) {
+  *out << testing::PrintToString(cycles.unrounded()) << " cycles";
+}
 
 inline void PrintTo(const Matrix& matrix, std::ostream* out) {
   constexpr Index most_values = 24;
