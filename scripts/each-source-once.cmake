@@ -1,8 +1,6 @@
 # Copies the compilation database FROM to TO with only the last command for each source. clang-tidy would
-# otherwise check some sources once for each instruction set. It cannot read GCC's precompiled headers, and
-# without them it also finds any include that a source lacks.
+# otherwise check some sources once for each instruction set.
 file(READ ${FROM} commands)
-string(REGEX REPLACE " -Winvalid-pch -include [^ ]*cmake_pch\\.hxx" "" commands "${commands}")
 string(JSON count LENGTH "${commands}")
 foreach(from_end RANGE 1 ${count})
   math(EXPR i "${count} - ${from_end}")
