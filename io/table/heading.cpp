@@ -187,8 +187,8 @@ RowKind judge_first_row(const SampleRow& row, SampleRows below, const TableColum
     if (recurring > 0) return RowKind::data;
     if (has_numbers_for_names(cells, body)) return words > 0 ? RowKind::heading : RowKind::doubtful;
     // A test set may hold a class just once. If that is no class, its label is refused.
-    const bool odd =
-        trained.empty() && std::ranges::none_of(cells, is_fraction) && has_odd_word_out(cells, body);
+    const bool odd = trained.empty() && std::ranges::count(below, row.cells, &SampleRow::cells) == 0 &&
+                     std::ranges::none_of(cells, is_fraction) && has_odd_word_out(cells, body);
     return odd ? RowKind::doubtful : RowKind::data;
   }
   if (2 * recurring >= words + count(cells, is_number)) return RowKind::data;

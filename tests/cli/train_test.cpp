@@ -170,7 +170,8 @@ TEST_F(Train, NeitherIdsNorWholePricesBecomeClasses) {
   };
   const Words ids =
       on(table_of("id,a,outcome\n", 30, [](int i) { return fmt::format("P{0},{0},{1}", i, i % 2); }));
-  EXPECT_THAT(refusal_of(ids),
+  EXPECT_THAT(refusal_of(ids), HasSubstr("--label-column"));
+  EXPECT_THAT(refusal_of(ids + Words{"--label-column", "id"}),
               AllOf(HasSubstr("t.csv:2: the 30 patterns have 30"), HasSubstr("--ignore-column")));
   EXPECT_THAT(dapsim(ids + Words{"--ignore-column", "id"}).out, HasSubstr("'outcome', with 2 classes"));
 
