@@ -137,7 +137,7 @@ class Run {
     }
     if (checkpoint.patience > 0) {
       const float loss =
-          validates() ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
+          record.validation_loss ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
       if (checkpoint.best_epoch == 0 || loss < checkpoint.best_loss) {
         const auto scope = emulator_.scope("scoring");
         map_each(emulator_, fn::Copy{}, descent_.weights, weights());

@@ -64,7 +64,7 @@ void place(const Scaling& part, Index first, Index count, Scaling& whole) {
     std::ranges::fill(whole.low.values(), -Scaling::unbounded);
     std::ranges::fill(whole.high.values(), Scaling::unbounded);
   }
-  for (Matrix Scaling::* column : {&Scaling::offset, &Scaling::factor, &Scaling::low, &Scaling::high}) {
+  for (const auto column : {&Scaling::offset, &Scaling::factor, &Scaling::low, &Scaling::high}) {
     const Matrix& from = part.*column;
     for (Index i = 0; i < count && from.rows() > 0; ++i)
       (whole.*column)(first + i, 0) = from(i % from.rows(), 0);

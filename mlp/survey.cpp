@@ -19,7 +19,8 @@ void Survey::measure(float if_constant) {
   Matrix& mean = scaling_.offset;
   Matrix& factor = scaling_.factor;
   take({{lowest_, Reduction::min}, {highest_, Reduction::max}, {mean, Reduction::sum}});
-  emulator.map(fn::Times{1.0F / static_cast<float>(patterns_.size() / features_)}, {mean}, {mean});
+  const Index values = patterns_.size() / features_;
+  emulator.map(fn::Times{1.0F / static_cast<float>(values)}, {mean}, {mean});
   emulator.map(fn::InverseReach{if_constant}, {factor}, {mean, lowest_, highest_});
 
   // The deviations are squared after this first scaling to ±1, so the squares cannot overflow.

@@ -74,7 +74,10 @@ def generated(name: str, rows: int, make: Callable[[int, int], Table], regressio
 
 
 def from_sklearn(name: str, **settings: Any) -> Callable[[int, int], Table]:
-    return lambda rows, seed: getattr(datasets, f"make_{name}")(n_samples=rows, random_state=seed, **settings)
+    def make(rows: int, seed: int) -> Table:
+        x, y = getattr(datasets, f"make_{name}")(n_samples=rows, random_state=seed, **settings)
+        return x, y
+    return make
 
 
 def normal(rows: int, seed: int, features: int = 4) -> Array:

@@ -129,7 +129,7 @@ void Chain::activate(Activation activation) {
 void Chain::apply(Arithmetic operation, Reals operands) {
   if (operation == Arithmetic::divide && std::ranges::count(operands, 0.0F) > 0) refuse("it divides by zero");
   if (operation == Arithmetic::max || operation == Arithmetic::min) {
-    if (!as_written_ || steps_ != (operation == Arithmetic::max ? 0 : 1))
+    if (!as_written_ || steps_ != (operation == Arithmetic::max ? 0U : 1U))
       refuse("it is supported only as dapsim writes it, to bound the inputs");
     (operation == Arithmetic::max ? low_ : high_) = column_of(operands);
     ++steps_;

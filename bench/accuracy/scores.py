@@ -1,6 +1,6 @@
 """Trains on each set with dapsim's defaults and with scikit-learn's, and prints the test scores side by side.
 
-Usage: compare.py DAPSIM PATTERN, where PATTERN picks sets by name, or is `tuning` or `unseen`.
+Usage: scores.py DAPSIM PATTERN, where PATTERN picks sets by name, or is `tuning` or `unseen`.
 """
 
 import json
