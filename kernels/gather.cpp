@@ -11,7 +11,11 @@ void gather_columns(Grid& grid, const Tiles& a, std::span<const Index> picks, co
 }
 
 void gather_windows(Grid& grid, const Gather& gather, Range used, View a, MutableView result) {
-  const Tiles source(grid, a);
+  // A source that begins part way down a sheet is lined up once, so that a tap costs what padding does.
+  const bool copied = a.first_row % grid.side() != 0;
+  const auto held = grid.hold(copied ? grid.bits_for(a.rows, a.cols) : 0);
+  if (copied) grid.for_each_sheet(Tiles(grid, a), [&](Index i, Index j) { Tiles(grid, a).sheet(i, j); });
+  const Tiles source(grid, a.on_sheets_of_its_own());
   const Sheet padding = grid.constant(gather.padding);
   const auto tap_of = [&](Index column, Index tap, Index i) {
     const std::optional<Index> from = gather.windows.source(gather.first + column, used.first + tap);

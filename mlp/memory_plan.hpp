@@ -22,6 +22,8 @@ class MemoryPlan {
   Index pattern_bits() const { return pattern_bits_; }
   Index resident_patterns() const { return resident_patterns_; }
   Index streamed_patterns() const { return patterns_ - resident_patterns_; }
+  /// With no more than one block of patterns.
+  Index least_bits() const { return least_bits_; }
   bool fits() const { return fits_; }
   /// Throws an InputError that says how much memory is needed, and how to get it.
   void require_fit(const Machine& machine) const { require_memory(machine, least_bits_); }

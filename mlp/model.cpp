@@ -16,10 +16,10 @@ Matrix predict(Emulator& emulator, const Model& model, View inputs, Kernel kerne
   const auto order = emulator.summing(model.summation.value_or(emulator.options().summation));
   Grid& grid = emulator.grid();
   // What the scalings keep is not for the passes to use.
+  const Index scaling_bits =
+      Scaler::bits_for(grid, model.input_scaling) + Scaler::bits_for(grid, model.target_scaling);
   Machine rest = emulator.machine();
-  rest.memory_bits_per_pe -=
-      std::min(rest.memory_bits_per_pe,
-               Scaler::bits_for(grid, model.input_scaling) + Scaler::bits_for(grid, model.target_scaling));
+  rest.memory_bits_per_pe -= std::min(rest.memory_bits_per_pe, scaling_bits);
   // The patterns pass through in slices: as many as fit, up to a number that keeps every thread busy.
   const auto slice_for = [&](Kernel by) {
     constexpr Index most_blocks = 32;
@@ -29,7 +29,7 @@ Matrix predict(Emulator& emulator, const Model& model, View inputs, Kernel kerne
   const Price cost =
       price(rest, emulator.options(), model.network,
             {.batch = slice_for(kernel), .kernel = kernel == Kernel::matrix_vector ? Kernel::outer : kernel});
-  cost.memory.require_fit(rest);
+  MemoryPlan::require_memory(emulator.machine(), cost.memory.least_bits() + scaling_bits);
   if (kernel == Kernel::automatic && inputs.cols > 1) kernel = cost.kernel;
   Passes passes(emulator, model.network, kernel);
   const Index block = passes.forward_block_size();

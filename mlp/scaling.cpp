@@ -30,6 +30,14 @@ void in_long_words(Emulator& emulator, const std::function<void(Emulator&)>& wor
   emulator.grid().meter().charge(ledger, ledger->cycles());
 }
 
+/// Features are measured and scaled this many at a time, so that wide patterns take no more memory.
+Index slab(const Grid& grid) { return std::min(8 * grid.side(), Survey::most_rows); }
+
+template <class T>
+BasicView<T> rows_of(BasicView<T> matrix, Block rows) {
+  return matrix.row_range(rows.first, rows.count);
+}
+
 bool is_far(const Scaling& scaling, Index feature) {
   return std::abs(scaling.offset(feature, 0) * scaling.factor(feature, 0)) > far_off;
 }
@@ -38,7 +46,7 @@ bool is_far(const Scaling& scaling, Index feature) {
 Index kept_bits(const Grid& grid, const Scaling& scaling) {
   const auto features = std::views::iota(Index{0}, scaling.offset.values().size());
   const bool any = std::ranges::any_of(features, [&](Index feature) { return is_far(scaling, feature); });
-  const Index rows = scaling.offset.rows();
+  const Index rows = std::min(scaling.offset.rows(), slab(grid));
   return grid.bits_for(rows, 1) * (scaling.has_bounds() ? 4 : 2) +
          (any ? 2 * grid.sheets_in(rows, 1) * bits_of(Format::float32) : 0);
 }
@@ -90,34 +98,55 @@ Scaler::Scaler(Emulator& emulator, const Scaling& scaling)
     near_.low(feature, 0) -= offset;
     near_.high(feature, 0) -= offset;
   }
-  for (const Matrix* column : {&near_.offset, &near_.factor, &near_.low, &near_.high})
-    transfer(emulator.grid(), column->view());
-  if (far_.rows() > 0) in_long_words(emulator, [&](Emulator& wide) { transfer(wide.grid(), far_.view()); });
+  if (near_.offset.rows() <= slab(emulator.grid())) bring_constants({0, near_.offset.rows()});
+}
+
+void Scaler::bring_constants(Block rows) {
+  for (const Matrix* column : {&near_.offset, &near_.factor, &near_.low, &near_.high}) {
+    if (column->rows() > 0) transfer(emulator_->grid(), rows_of(column->view(), rows));
+  }
+  if (far_.rows() > 0)
+    in_long_words(*emulator_, [&](Emulator& wide) { transfer(wide.grid(), rows_of(far_.view(), rows)); });
+}
+
+void Scaler::for_each_slab(const std::function<void(Block)>& body) {
+  const Blocks slabs{near_.offset.rows(), slab(emulator_->grid())};
+  for (Index i = 0; i < slabs.count(); ++i) {
+    if (slabs.count() > 1) bring_constants(slabs[i]);
+    body(slabs[i]);
+  }
 }
 
 void Scaler::load(View from, MutableView to) {
-  if (far_.rows() == 0) {
-    transfer(emulator_->grid(), from);
-  } else {
-    move_far_offsets(*emulator_, from, far_, to, true);
-    from = to;
-  }
-  if (near_.empty()) return;
-  const auto scope = emulator_->scope("scaling");
-  if (near_.has_bounds()) {
-    emulator_->map(fn::Clamp{}, {to}, {from, near_.low, near_.high});
-    from = to;
-  }
-  emulator_->map(fn::Standardise{}, {to}, {from, near_.offset, near_.factor});
+  if (near_.empty()) return transfer(emulator_->grid(), from);
+  for_each_slab([&](Block rows) {
+    const auto part = [&](const Matrix& column) { return rows_of(column.view(), rows); };
+    View in = rows_of(from, rows);
+    const MutableView out = rows_of(to, rows);
+    if (far_.rows() == 0) {
+      transfer(emulator_->grid(), in);
+    } else {
+      move_far_offsets(*emulator_, std::exchange(in, out), part(far_), out, true);
+    }
+    const auto scope = emulator_->scope("scaling");
+    if (near_.has_bounds())
+      emulator_->map(fn::Clamp{}, {out}, {std::exchange(in, out), part(near_.low), part(near_.high)});
+    emulator_->map(fn::Standardise{}, {out}, {in, part(near_.offset), part(near_.factor)});
+  });
 }
 
 void Scaler::unload(MutableView values) {
-  if (!near_.empty()) {
-    const auto scope = emulator_->scope("scaling");
-    emulator_->map(fn::Restore{}, {values}, {values, near_.offset, near_.factor});
-  }
-  far_.rows() == 0 ? transfer(emulator_->grid(), values)
-                   : move_far_offsets(*emulator_, values, far_, values, false);
+  if (near_.empty()) return transfer(emulator_->grid(), values);
+  for_each_slab([&](Block rows) {
+    const auto part = [&](const Matrix& column) { return rows_of(column.view(), rows); };
+    const MutableView out = rows_of(values, rows);
+    {
+      const auto scope = emulator_->scope("scaling");
+      emulator_->map(fn::Restore{}, {out}, {out, part(near_.offset), part(near_.factor)});
+    }
+    far_.rows() == 0 ? transfer(emulator_->grid(), out)
+                     : move_far_offsets(*emulator_, out, part(far_), out, false);
+  });
 }
 
 Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index pixels, Wild wild,
@@ -130,7 +159,7 @@ Scaling fit_scaling(Emulator& emulator, View patterns, float if_constant, Index 
     const Matrix suspects = targets.empty() || targets.rows > Survey::most_rows
                                 ? Matrix()
                                 : Survey(wide, targets, false).ordinary_patterns();
-    const Index together = pixels > 1 ? pixels : Survey::most_rows;
+    const Index together = pixels > 1 ? pixels : slab(wide.grid());
     for (Index first = 0; first < patterns.rows; first += together) {
       const View some = patterns.row_range(first, std::min(together, patterns.rows - first));
       Survey survey(wide, some.on_sheets_of_its_own(), pixels > 1);

@@ -1,7 +1,7 @@
 // Brings each feature to a common range, on the grid.
 #pragma once
 
-#include <dapsim/kernels/bundle.hpp>
+#include <dapsim/kernels/blocks.hpp>
 
 namespace dapsim {
 
@@ -35,6 +35,10 @@ class Scaler {
   static Index bits_for(const Grid& grid, const Scaling& scaling);
 
  private:
+  void bring_constants(Block rows);
+  /// If there are several, each brings its own constants.
+  void for_each_slab(const std::function<void(Block)>& body);
+
   Emulator* emulator_;
   Scaling near_;  ///< without the offsets that are far
   Matrix far_;    ///< those, or no rows if there are none

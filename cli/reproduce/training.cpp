@@ -62,9 +62,8 @@ Index seeds_where(const Heats& heats, const std::function<bool(const Heat&)>& ho
   return static_cast<Index>(std::ranges::count_if(heats, holds));
 }
 
-bool beats(const Finish& one, const Finish& other) {
-  return one.reached && (!other.reached || one.cycles < other.cycles);
-}
+/// One that was given up sooner has not been beaten.
+bool beats(const Finish& one, const Finish& other) { return one.reached && one.cycles < other.cycles; }
 
 const Finish& quicker_extreme(const Heat& heat) {
   return beats(heat.on_line, heat.cg) ? heat.on_line : heat.cg;

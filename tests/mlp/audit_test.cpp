@@ -112,7 +112,7 @@ struct Job {
 Job random_job(Dice& dice) {
   Job job;
   const bool classes = dice.flip();
-  const char* net = dice.one_of(std::array{"8:8", "8:8:8", "16:8:dropout0.5:8", "7:3:2",
+  const char* net = dice.one_of(std::array{"8:8", "8:8:8", "16:8:dropout0.5:8", "7:3:2", "70:2",
                                            "2x3x3:conv2k2:maxpool2s1:8", "4x4:avgpool2:8"});
   job.model.network =
       parse_network(net, Activation::tanh, classes ? Activation::softmax : Activation::linear);

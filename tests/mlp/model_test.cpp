@@ -117,6 +117,17 @@ TEST(Scaling, BoundsOnlyAWildValueAndMeasuresTheRestAsIfItWereTame) {
   }
 }
 
+TEST(Scaling, TakesNoMoreMemoryForWiderPatterns) {
+  const auto peak_for = [](Index features) {
+    Emulator emulator(unfitted());
+    Matrix patterns = Dice(3).matrix(features, 200, 1000, 1001);
+    Scaler(emulator, fit_scaling(emulator, patterns)).load(patterns, patterns);
+    EXPECT_LT(std::abs(patterns(features - 1, 7)), 2);
+    return emulator.ledger().peak_bits_per_pe;
+  };
+  EXPECT_EQ(peak_for(5000), peak_for(256));
+}
+
 /// y = 10 + (2·x0' - x1' + 1) / 4, where x' = (x - 1)·2.
 Model line() {
   return {{{{1}, {1}}, {{2}, {2}}},
