@@ -1,4 +1,4 @@
-// Data sets from files. docs/data.md describes the formats and the rules.
+// Data sets from files. docs/reference/data.md describes the formats and the rules.
 #pragma once
 
 #include <filesystem>

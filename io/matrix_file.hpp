@@ -1,4 +1,4 @@
-// Matrices to and from files. docs/data.md describes the formats.
+// Matrices to and from files. docs/reference/data.md describes the formats.
 #pragma once
 
 #include <filesystem>

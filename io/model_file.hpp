@@ -1,4 +1,4 @@
-// Models in ONNX files: our own, and the MLPs that other programs export. docs/models.md has the details.
+// Models in ONNX files: our own, and the MLPs that other programs export. See docs/reference/models.md.
 #pragma once
 
 #include <filesystem>

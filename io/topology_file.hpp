@@ -1,4 +1,4 @@
-// Lists of layers in SCALE-Sim's two CSV forms. docs/study.md describes them.
+// Lists of layers in SCALE-Sim's two CSV forms. docs/reference/cost-and-sweep.md describes them.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Settings that train well on ordinary, scaled data. docs/training.md says how they were chosen.
+// Settings that train well on ordinary, scaled data. docs/reference/training.md says how they were chosen.
 #pragma once
 
 #include <dapsim/mlp/optimisers/recipe.hpp>

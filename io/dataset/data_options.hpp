@@ -15,7 +15,7 @@ enum class Task : std::uint8_t { automatic, classification, regression };
 
 struct DataOptions {
   /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If it
-  /// is empty, the rules in docs/data.md choose.
+  /// is empty, the rules in docs/reference/data.md choose.
   std::string label_column{};
   Task task = Task::automatic;
   Index features = 0;  ///< the network's inputs, or 0 if unknown

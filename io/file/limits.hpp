@@ -1,4 +1,4 @@
-// The most that the readers accept. docs/data.md lists the same figures.
+// The most that the readers accept. docs/reference/data.md lists the same figures.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Whether a row at the top of a table is a title or a header. docs/data.md has the rules as a table.
+// Whether a row at the top of a table is a title or a header. docs/reference/data.md has the rules.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Reads a network from one line. docs/images.md has the grammar.
+// Reads a network from one line. docs/reference/images.md has the grammar.
 #include <charconv>
 #include <ranges>
 

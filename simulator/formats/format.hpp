@@ -1,4 +1,4 @@
-// The number formats. docs/formats.md defines them.
+// The number formats. docs/reference/formats.md defines them.
 #pragma once
 
 #include <cstdint>

@@ -1,8 +1,12 @@
 """check_page.py DAPSIM PAGE checks one page of the manual against the program.
 
-Its relative links must resolve, and the tables of Grother's claims must be what `reproduce` gives. Its `sh` blocks
-must succeed, run in order in one empty folder with a new shell for each. Other blocks, such as `text`, are only shown.
+Its relative links and the source paths that it names must exist, and the tables of Grother's claims must be what
+`reproduce` gives. Its `sh` blocks must succeed, run in order in one empty folder with a new shell for each, and each
+line of an `output` block must be one that the block before it printed. Other blocks, such as `text`, are only shown.
 
+- Code under `<!-- excerpt of FILE -->` must be in that file as it stands. Under `<!-- declared in FILE -->`, each
+  declaration must be.
+- With the README, the pages that the sources name are checked too.
 - `scripts/run` stands for `dapsim`. Any other line that builds or installs (see SETUP) is left out.
 - A lesson's inline `dapsim ...` commands are run too, if they have an option and no PLACEHOLDER.
 - Training on Fashion-MNIST stops after one epoch, unless the page gives `--epochs`.
@@ -21,6 +25,10 @@ import tempfile
 SKIPPED = 77
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 SETUP = re.compile(r"(^|[\s;&|(])(scripts/\w+|cmake|ctest|git|sudo|apt|apt-get|micromamba|npm)(\s|$)")
+QUOTED = re.compile(r"^<!-- (excerpt of|declared in) (\S+) -->\n```cpp\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+SOURCES = ("simulator", "kernels", "viewer", "mlp", "io", "study", "cli", "bench", "cmake", "examples", "fuzz",
+           "scripts", "tests")
 FASHION = "/usr/share/datasets/fashion-mnist"
 # What dapsim says when it lacks Vega, OpenCL or MPI.
 ABSENT = re.compile(r".*(was built without|there is no OpenCL device|this dapsim has no MPI).*")
@@ -50,6 +58,28 @@ def broken_links(page):
             yield f"{link}: there is no such heading"
 
 
+def missing_paths(page):
+    """A path with a PLACEHOLDER in it is not one."""
+    for path in re.findall(r"`([a-z]+/[a-z\d_./-]*)`", prose(page)):
+        if path.partition("/")[0] in SOURCES and not (ROOT / path).exists():
+            yield f"{path}: there is no such file"
+
+
+def missing_pages():
+    for source in (path for folder in SOURCES for path in (ROOT / folder).rglob("*") if path.is_file()):
+        for name in re.findall(rb"\bdocs/[\w/-]+\.md", source.read_bytes()):
+            if not (ROOT / name.decode()).exists():
+                yield f"{source} names {name.decode()}, but there is no such page"
+
+
+def misquoted_code(page):
+    for kind, path, code in QUOTED.findall(page.read_text("utf-8")):
+        source = (ROOT / path).read_text("utf-8")
+        for piece in [code] if kind == "excerpt of" else [line.partition(";")[0] for line in code.splitlines()]:
+            if piece not in source:
+                yield f"{path} does not have: {piece}"
+
+
 def agrees(cell, *values):
     """Whether the cell's numbers are the values, each rounded to as many places as the cell shows."""
     shown = re.findall(r"\d[\d,.]*", cell)
@@ -76,20 +106,22 @@ def stale_figures(page, program):
 
 
 def scripts(page):
-    for language, block in FENCE.findall(page.read_text("utf-8")):
+    """Gives each script, with the lines that the page says it prints."""
+    blocks = FENCE.findall(page.read_text("utf-8"))
+    for (language, block), (next_language, next_block) in zip(blocks, [*blocks[1:], ("", "")]):
         if language == "sh":
             lines = block.replace("\\\n", " ").replace("scripts/run", "dapsim").splitlines()
             script = "\n".join(line for line in lines if not SETUP.search(line.partition(" #")[0]))
             if FASHION in script:
                 script = re.sub(r"dapsim train(?!.*--epochs)", "dapsim train --epochs 1", script)
-            yield script
+            yield script, next_block.splitlines() if next_language == "output" else []
     if page.parent.name == "lessons":
         for command in re.findall(r"`(dapsim\s[^`]*)`", prose(page)):
             if "--" in command and not re.search(r"\b[A-Z]", command):
-                yield " ".join(command.split())
+                yield " ".join(command.split()), []
 
 
-def run(script, folder, program):
+def run(script, expected, folder, program):
     """Gives (outcome, reason), where the outcome is "passed", "skipped" or "failed"."""
     if FASHION in script and not os.path.isdir(FASHION):
         return "skipped", "there is no Fashion-MNIST: install dataset-fashion-mnist"
@@ -97,22 +129,26 @@ def run(script, folder, program):
         return "skipped", "there is no mpirun: install openmpi-bin"
     environment = {**os.environ, **OPEN_MPI, "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-euxc", script], cwd=folder, env=environment, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
+                          capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode == 0:
-        return "passed", ""
+        printed = [line.split() for line in done.stdout.splitlines()]
+        missing = [line for line in expected if line and line.split() not in printed]
+        return ("failed", "\n".join(["it did not print:", *missing])) if missing else ("passed", "")
     if absent := ABSENT.search(done.stderr):
         return "skipped", absent[0]
     return "failed", f"{done.stderr}exit status {done.returncode}"
 
 
 def main(program, page):
-    faults = list(broken_links(page))
+    faults = [*broken_links(page), *missing_paths(page), *misquoted_code(page)]
+    if page.name == "README.md":
+        faults += missing_pages()
     if page.name in ("README.md", "cost-model.md"):
         faults += stale_figures(page, program)
     outcomes = set()
     with tempfile.TemporaryDirectory() as folder:
-        for script in scripts(page):
-            outcome, reason = run(script, folder, program)
+        for script, expected in scripts(page):
+            outcome, reason = run(script, expected, folder, program)
             print(f"{script}\n-- {outcome}\n{reason}", flush=True)
             outcomes.add(outcome)
     for fault in faults:

@@ -1,4 +1,4 @@
-// The gpu engine: the fast engine's values, from any OpenCL device. docs/gpu.md describes it.
+// The gpu engine: the fast engine's values, from any OpenCL device. docs/reference/gpu.md describes it.
 // In a build without OpenCL, those that need a device throw an InputError that says what to install.
 #pragma once
 
