@@ -15,10 +15,19 @@ function(dapsim_compile_quickly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${DAPSIM_QUICK_FLAGS}>)
 endfunction()
 
+# dapsim_glob(RESULT FOLDER PATTERN) lists the files in and below FOLDER, and has the build configured again when a
+# folder changes. CONFIGURE_DEPENDS would leave the build never quite up to date.
+function(dapsim_glob result root pattern)
+  file(GLOB_RECURSE files RELATIVE ${root} ${root}/${pattern})
+  file(GLOB_RECURSE folders LIST_DIRECTORIES true ${root}/no-file-has-this-name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root} ${folders})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 # dapsim_sources(TARGET [EXCEPT_REGEX...]) gives TARGET the sources in and below the current folder. Those of each
 # folder are compiled as one unit, which reads their headers once, so their private names must differ.
 function(dapsim_sources target)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  dapsim_glob(sources ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   foreach(except "_isa[.]cpp$" ${ARGN})
     list(FILTER sources EXCLUDE REGEX ${except})
   endforeach()

@@ -1,4 +1,5 @@
-file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
+dapsim_glob(pages ${PROJECT_SOURCE_DIR}/docs *.md)
+list(TRANSFORM pages PREPEND docs/)
 foreach(page README.md ${pages})
   cmake_path(GET page STEM name)
   add_test(NAME docs.${name}
