@@ -2,11 +2,10 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
 dapsim_layer(cli ^main cluster/mpi)
 target_compile_definitions(dapsim_cli PRIVATE DAPSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(dapsim_cli PUBLIC dapsim::study nlohmann_json::nlohmann_json PRIVATE Boost::program_options)
+target_link_libraries(dapsim_cli PUBLIC dapsim::study PRIVATE Boost::program_options)
 dapsim_compile_quickly(dapsim_cli)
 dapsim_embed(dapsim_cli completion.bash help/completion.bash)
 dapsim_embed(dapsim_cli dapsim.1 help/dapsim.1.in)
-add_subdirectory(report)
 
 add_executable(dapsim main.cpp)
 dapsim_compile_options(dapsim)

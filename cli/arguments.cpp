@@ -1,13 +1,11 @@
 #include <dapsim/cli/arguments.hpp>
 
-#include <cmath>
 #include <sstream>
 
 #include <boost/program_options.hpp>
 #include <fmt/ranges.h>
 
 #include <dapsim/io/file/input_file.hpp>
-#include <dapsim/io/text/number.hpp>
 #include <dapsim/io/text/text.hpp>
 #include <dapsim/simulator/base/error.hpp>
 
@@ -239,22 +237,6 @@ std::string unknown_option(std::string_view typed, std::span<const Option> optio
   for (const Option& option : options) known.push_back(fmt::format("{}{}", dashes, option.name()));
   return fmt::format("unknown option '{}'{}", typed,
                      suggestion(typed, std::vector<std::string_view>(known.begin(), known.end())));
-}
-
-Index parse_whole(std::string_view what, std::string_view text, Index least, Index most) {
-  const auto number = parse_plain<Index>(text);
-  if (!number || *number < least || *number > most) {
-    throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
-                                 most == max_whole ? "2^53" : std::to_string(most), text));
-  }
-  return *number;
-}
-
-double parse_number(std::string_view what, std::string_view text) {
-  const auto number = parse_plain<double>(text);
-  if (!number || !(std::abs(*number) < 3e38))
-    throw InputError(fmt::format("{} must be a number such as 0.25, not '{}'", what, text));
-  return *number;
 }
 
 }  // namespace dapsim::cli

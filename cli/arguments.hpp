@@ -12,8 +12,6 @@
 
 namespace dapsim::cli {
 
-inline constexpr Index max_whole = Index{1} << 53;  ///< JSON readers hold no more exactly
-
 /// Every failure here is an InputError that names the option.
 class Arguments {
  public:
@@ -48,9 +46,5 @@ class Arguments {
 /// Says so, and which of `options` may have been meant. `dashes` come before an option's name.
 std::string unknown_option(std::string_view typed, std::span<const Option> options,
                            std::string_view dashes = "--");
-
-/// `what` names the number in a message.
-Index parse_whole(std::string_view what, std::string_view text, Index least = 0, Index most = max_whole);
-double parse_number(std::string_view what, std::string_view text);
 
 }  // namespace dapsim::cli

@@ -6,24 +6,19 @@
 #include <string_view>
 #include <vector>
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <dapsim/cli/option.hpp>
+#include <dapsim/study/run.hpp>
 
 namespace dapsim::cli {
 
 class Arguments;
 class Cluster;
-using Json = nlohmann::ordered_json;
 
 /// A command says the same thing twice, and the user chooses which to see.
 struct Output {
   std::string& text;  // NOLINT(*-ref-data-members): both live as long as the command runs
   Json& json;         // NOLINT(*-ref-data-members)
 };
-
-/// On one line if `indent` is negative.
-std::string json_text(const Json& json, int indent = 2);
 
 struct Command {
   std::string_view name;

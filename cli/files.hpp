@@ -15,4 +15,11 @@ void guard_page(const std::filesystem::path& output);
 void guard_model(const std::filesystem::path& output);
 void guard_curve(const std::filesystem::path& output);
 
+namespace option {
+
+inline constexpr Option report{
+    "report", "OUT.html", "also write a page of plots, which works offline", {}, guard_page};
+
+}  // namespace option
+
 }  // namespace dapsim::cli

@@ -23,21 +23,6 @@ inline constexpr Option priced_loss{
 
 }  // namespace option
 
-inline constexpr Index default_batch = 1024;
-
-/// A net that is only priced has sigmoid layers unless told otherwise, as Grother's had.
-inline Network priced_network(const Arguments& arguments, std::string_view sizes) {
-  return parse_network(sizes, arguments.choice<Activation>("activation"),
-                       arguments.choice<Activation>("output-activation").value_or(Activation::sigmoid));
-}
-
-inline Workload workload_of(const Arguments& arguments, const Network& network, Index batch) {
-  const Loss usual = network.output_activation() == Activation::softmax ? Loss::cross_entropy : Loss::squared;
-  return {.pass = arguments.choice<PassKind>("pass").value_or(PassKind::forward),
-          .batch = batch,
-          .loss = arguments.choice<Loss>("loss").value_or(usual)};
-}
-
 /// --batch all|N, where 0 stands for all.
 inline std::optional<Index> batch_of(const Arguments& arguments) {
   return arguments.text("batch") == "all" ? 0 : arguments.whole("batch", 1);

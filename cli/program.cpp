@@ -10,8 +10,8 @@
 #include <dapsim/cli/files.hpp>
 #include <dapsim/cli/help/help.hpp>
 #include <dapsim/cli/interrupt.hpp>
-#include <dapsim/cli/report/report.hpp>
 #include <dapsim/simulator/base/error.hpp>
+#include <dapsim/study/report.hpp>
 
 namespace dapsim::cli {
 namespace {

@@ -1,10 +1,8 @@
 // The options that say what to run on, which most commands share.
 #pragma once
 
-#include <chrono>
-
 #include <dapsim/cli/arguments.hpp>
-#include <dapsim/kernels/emulator.hpp>
+#include <dapsim/study/run.hpp>
 
 namespace dapsim::cli {
 
@@ -35,7 +33,7 @@ inline constexpr Option seed{"seed", "N", "for all that is random (1)"};
 
 }  // namespace option
 
-struct Setup {
+struct Setup : RunSetup {
   explicit Setup(const Arguments& arguments);
   /// For a command that reads --kernel in a way of its own.
   Setup(const Arguments& arguments, Kernel chosen);
@@ -43,21 +41,7 @@ struct Setup {
   /// For the gpu engine, takes the device that falls to this one of the processes on a computer.
   void take_device(const Arguments& arguments, Index turn);
 
-  /// Such as "dap510c (32x32, 10 MHz), real24".
-  std::string describe() const;
-  Index word_bits() const { return emulator.word_bits == 0 ? bits_of(emulator.format) : emulator.word_bits; }
-  /// Throws if the engine only counts.
-  void require_values() const;
-  /// Since the setup was made.
-  double host_seconds() const;
-
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
   std::string machine_file;  ///< its text
-  Machine machine;
-  EmulatorOptions emulator;
-  std::string device_name;  ///< if the engine runs on one
-  Kernel kernel;
-  std::uint64_t seed;
 };
 
 }  // namespace dapsim::cli

@@ -9,7 +9,7 @@ function(dapsim_find_vega script_file licence_file)
   if(EXISTS ${DAPSIM_VEGA_DIR}/vega.min.js)
     file(READ ${DAPSIM_VEGA_DIR}/vega.min.js script)
   elseif(EXISTS ${DAPSIM_VEGA_DIR}/vega-view.min.js)
-    # Debian ships Vega's modules but not the bundle, so cli/report/page/library.js links them.
+    # Debian ships Vega's modules but not the bundle, so study/report/web/library.js links them.
     set(script "const vegaModules = {};\n")
     foreach(name IN ITEMS canvas dataflow encode event-selector expression format functions loader parser runtime
         scale scenegraph selection statistics time transforms util view view-transforms)

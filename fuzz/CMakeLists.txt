@@ -29,7 +29,7 @@ dapsim_fuzzer(onnx_graph ${ONNX_LIBRARY} OnnxProto::OnnxProto)
 # Only the code that reads input guides the search: branches in the kernels would reward mere size.
 if(DAPSIM_FUZZ)
   set(coverage -fsanitize=fuzzer-no-link)
-  foreach(layer mlp io cli)
+  foreach(layer mlp io study cli)
     target_compile_options(dapsim_${layer} PRIVATE ${coverage})
   endforeach()
   set_source_files_properties(../simulator/machine/machine_file.cpp TARGET_DIRECTORY dapsim_simulator

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include <dapsim/cli/shape.hpp>
-#include <dapsim/cli/sweep/axes.hpp>
-#include <dapsim/cli/sweep/values.hpp>
 #include <dapsim/cli/train/choices.hpp>
+#include <dapsim/study/sweep/axes.hpp>
+#include <dapsim/study/sweep/values.hpp>
 
 #include "harness.hpp"
 
@@ -13,22 +13,27 @@ namespace dapsim::fuzz {
 void fuzz(std::string_view input) {
   static const cli::Command sweep = cli::sweep_command();
   static const cli::Command train = cli::train_command();
-  const std::vector<std::string> lines = cli::split(input, "\n");
+  const std::vector<std::string> lines = split(input, "\n");
 
   attempt([&] { cli::parse_shape(lines[0]); });
   attempt([&] { cli::parse_schedule(lines[0]); });
   attempt([&] {
-    const std::vector<double> values = cli::parse_values("list", lines[0]);
+    const std::vector<double> values = parse_values("list", lines[0]);
     require(!values.empty() && std::ranges::is_sorted(values), "a list has values, and they rise");
   });
   if (input.find("config") == std::string_view::npos)
     attempt([&] { cli::Arguments(train, lines).operands(1, 2); });
 
   const cli::Arguments settings(sweep, {"--config", file_of(input)});
-  if (settings.has("machine")) return;
-  cli::Case first;
-  for (const cli::Axis& axis : cli::read_axes(settings)) axis.set(first, axis.values.at(0));
-  if (settings.has("net")) cli::net_of(settings.all("net"), first);
+  const SweepRequest request{.shape = settings.text("shape"),
+                             .nets = settings.all("net"),
+                             .batch = settings.text("batch"),
+                             .grid = settings.text("grid"),
+                             .bits = settings.text("bits"),
+                             .costs = settings.all("cost")};
+  SweepCase first;
+  for (const Dial& dial : dials_of(request)) dial.set(first, dial.axis.values.at(0));
+  if (!request.shape) net_of(request.nets, first);
 }
 
 }  // namespace dapsim::fuzz

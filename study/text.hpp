@@ -1,9 +1,10 @@
-// Text for people: tables, paragraphs and quantities.
+// Text for people: tables, paragraphs and quantities, and the numbers that people type.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include <dapsim/simulator/base/index.hpp>
 #include <dapsim/simulator/cycles.hpp>
 
 namespace dapsim {
@@ -39,5 +40,11 @@ std::string figure(double value);
 /// 79.0 µs, 1.20 s, 3.50 h
 std::string duration(double seconds);
 std::string percent(double fraction);
+
+inline constexpr Index max_whole = Index{1} << 53;  ///< JSON readers hold no more exactly
+
+/// Each throws an InputError, in which `what` names the number.
+Index parse_whole(std::string_view what, std::string_view text, Index least = 0, Index most = max_whole);
+double parse_number(std::string_view what, std::string_view text);
 
 }  // namespace dapsim

@@ -1,90 +1,43 @@
 // dapsim cost: what a network would cost, from counting alone.
-#include <fmt/format.h>
+#include <dapsim/study/cost.hpp>
+
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/cost/explain.hpp>
-#include <dapsim/cli/cost/job.hpp>
-#include <dapsim/cli/ledger_output.hpp>
+#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/network_options.hpp>
-#include <dapsim/cli/report/report.hpp>
-#include <dapsim/cli/report/series.hpp>
+#include <dapsim/cli/setup.hpp>
+#include <dapsim/io/model_file.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-double padding_share(const Tally& tally) {
-  const Count all = tally.sum();
-  return all.cycles == Cycles() ? 0 : 1 - all.useful_cycles / all.cycles.unrounded();
-}
-
-std::string part_table(const Machine& machine, const Priced& priced, Json& json) {
-  std::vector<std::string> header{"layer", "", "cycles"};
-  header.insert(header.end(), names<Cause>.begin(), names<Cause>.end());
-  header.emplace_back("padding");
-  Table table("llr", header);
-  const auto add_row = [&](const std::string& name, const std::string& detail, const Tally& tally,
-                           Cycles whole) {
-    std::vector row{name, detail, grouped(whole)};
-    for (const Cause cause : every<Cause>)
-      row.push_back(tally.cycles(cause) == Cycles() ? "-" : percent(tally.cycles(cause) / tally.cycles()));
-    row.push_back(percent(padding_share(tally)));
-    table.add(row);
-  };
-  Rounding rounding;
-  for (const Part& part : priced.parts) {
-    const Tally tally = part.ledger.total();
-    const Tally whole = tally.rounded(rounding);
-    const ProductWork work = product_work(part.ledger, machine);
-    add_row(part.name, part.detail, tally, whole.cycles());
-    json.push_back({{"layer", part.name},
-                    {"detail", part.detail},
-                    {"cycles", whole.cycles().count()},
-                    {"multiply_adds", work.multiply_adds},
-                    {"utilisation", work.utilisation},
-                    {"padding_share", padding_share(tally)},
-                    {"by_cause", by_cause(whole)}});
+std::variant<Network, LayerList> priced_subject(const Arguments& arguments) {
+  const std::string_view kind = arguments.one_of({"net", "model", "topology"});
+  const std::string given = arguments.all(kind).back();
+  if (kind == "topology") {
+    arguments.refuse({"activation", "output-activation", "loss"},
+                     "with --topology, which lists products alone");
+    return LayerList{given, read_topology(given)};
   }
-  add_row("total", "", priced.price.ledger.total(), priced.price.ledger.cycles());
-  return table.text();
+  if (kind == "model") {
+    arguments.refuse({"activation", "output-activation"}, "with --model, which has its own");
+    return read_model(given).model.network;
+  }
+  return parse_network(given, arguments.choice<Activation>("activation"),
+                       arguments.choice<Activation>("output-activation").value_or(Activation::sigmoid));
 }
 
-void run_cost(const Arguments& arguments, Output out) {
+void print_cost(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const Setup setup(arguments);
-  const Job job = read_job(arguments);
-  const Priced priced = job(setup, priced_batch(arguments));
-  const Ledger& ledger = priced.price.ledger;
-  const Tally tally = ledger.total();
-
-  const double seconds = setup.machine.seconds(tally.cycles());
-  const double each = seconds / static_cast<double>(priced.batch);
-  const double speed_up = cycles_on_one_pe(job, setup, priced.batch) / tally.cycles().unrounded();
-  const double efficiency = speed_up / static_cast<double>(setup.machine.pes());
-  out.json = {{"subject", priced.subject},
-              {"title", priced.title},
-              {"batch", priced.batch},
-              {"kernel", name_of(priced.kernel)},
-              {"bits", setup.word_bits()},
-              {"us_per_pattern", each * 1e6},
-              {"padding_share", padding_share(tally)},
-              {"speed_up", speed_up},
-              {"efficiency", efficiency}};
-  Table table("l");
-  table.add({"time a pattern", duration(each)});
-  table.add({"the batch", machine_time(setup.machine, tally.cycles())});
-  add_work(table, out.json, setup.machine, ledger);
-  table.add({"speed-up",
-             fmt::format("{} times one PE, an efficiency of {}", figure(speed_up), percent(efficiency))});
-  add_memory(table, out.json, setup.machine, ledger, priced.price.memory);
-  const std::string parts = part_table(setup.machine, priced, out.json["by_layer"]);
-  if (arguments.has("report")) out.json["by_batch"] = batch_prices(job, setup, priced.batch);
-  add_run(out.json, setup, ledger);
-  out.text = fmt::format(
-      "{}\n{}\n{}\n{}",
-      paragraph(fmt::format("{}: {}, by the {} kernel on {}", priced.subject, priced.title,
-                            name_of(priced.kernel), setup.describe())),
-      table.text(), parts,
-      arguments.has("explain") ? explain(setup, tally, out.json["by_primitive"]) : primitive_table(tally));
+  const Bill bill = run_cost(setup, {.subject = priced_subject(arguments),
+                                     .pass = arguments.choice<PassKind>("pass").value_or(PassKind::forward),
+                                     .batch = arguments.whole("batch", 1),
+                                     .loss = arguments.choice<Loss>("loss"),
+                                     .explain = arguments.has("explain"),
+                                     .for_report = arguments.has("report")});
+  out.json = as_json(bill);
+  out.text = as_text(bill);
 }
 
 }  // namespace
@@ -111,7 +64,7 @@ Command cost_command() {
            option::format,
            option::kernel,
            option::sum},
-          run_cost};
+          print_cost};
 }
 
 }  // namespace dapsim::cli

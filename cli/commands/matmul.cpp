@@ -1,8 +1,8 @@
 // dapsim matmul: one matrix product on the array.
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/operands.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/mlp/cost.hpp>
 #include <dapsim/mlp/data/random.hpp>

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/predictions.hpp>
 #include <dapsim/cli/scores.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/io/matrix_file.hpp>
 #include <dapsim/io/model_file.hpp>

@@ -1,38 +1,56 @@
 // dapsim sweep: prices over ranges of shapes and machines, and where the best kernel changes.
-#include <algorithm>
-#include <cmath>
+#include <dapsim/study/sweep.hpp>
+
 #include <ostream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/network_options.hpp>
-#include <dapsim/cli/report/report.hpp>
-#include <dapsim/cli/sweep/output.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/text/text.hpp>
-#include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-void run_sweep(const Arguments& arguments, Output out) {
+SweepRequest sweep_request(const Arguments& arguments) {
+  if (arguments.one_of({"shape", "net"}) == "shape") {
+    arguments.refuse({"batch", "pass", "activation", "output-activation", "loss"},
+                     "with --shape, whose N is the batch");
+  }
+  return {
+      .shape = arguments.text("shape"),
+      .nets = arguments.all("net"),
+      .batch = arguments.text("batch"),
+      .kernels = arguments.text("kernel"),
+      .machines = arguments.all("machine"),
+      .grid = arguments.text("grid"),
+      .bits = arguments.text("bits"),
+      .costs = arguments.all("cost"),
+      .pass = arguments.choice<PassKind>("pass").value_or(PassKind::forward),
+      .activation = arguments.choice<Activation>("activation"),
+      .output_activation = arguments.choice<Activation>("output-activation").value_or(Activation::sigmoid),
+      .loss = arguments.choice<Loss>("loss"),
+      .format = arguments.choice<Format>("format").value_or(Format::real24),
+      .threads = arguments.whole("threads", 1).value_or(0),
+      .for_report = arguments.has("report")};
+}
+
+void print_sweep(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const auto output = arguments.text("output");
   const std::string extension = lower_case(std::filesystem::path(output.value_or("")).extension().native());
   if (output && extension != ".csv" && extension != ".json" && !is_stream(*output))
     throw InputError(fmt::format("{}: a sweep is written as .csv or .json", *output));
-  const Sweep sweep = run_sweep(arguments);
+  const Sweep sweep = run_sweep(sweep_request(arguments));
   if (arguments.has("json") || arguments.has("report") || extension == ".json") out.json = as_json(sweep);
   if (output)
     write_file(*output, [&](std::ostream& file) {
       extension == ".json" ? void(file << json_text(out.json)) : write_csv(file, sweep);
     });
-  if (output && is_stream(*output)) return;
-  out.text = fmt::format("{}\n{}\n{}", heading(sweep),
-                         output ? fmt::format("{} points are in {}.\n", grouped(sweep.points.size()), *output)
-                                : price_table(sweep),
-                         crossover_text(sweep));
+  if (!output || !is_stream(*output)) out.text = as_text(sweep, output);
 }
 
 }  // namespace
@@ -61,7 +79,7 @@ Command sweep_command() {
        option::priced_loss,
        option::format,
        option::threads},
-      run_sweep};
+      print_sweep};
 }
 
 }  // namespace dapsim::cli

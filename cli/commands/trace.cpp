@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/files.hpp>
-#include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/operands.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/cli/trace/microcode.hpp>
 #include <dapsim/cli/trace/programs.hpp>
 #include <dapsim/cli/trace/text.hpp>

@@ -10,8 +10,6 @@
 #include <dapsim/cli/interrupt.hpp>
 #include <dapsim/cli/network_options.hpp>
 #include <dapsim/cli/progress.hpp>
-#include <dapsim/cli/report/report.hpp>
-#include <dapsim/cli/report/series.hpp>
 #include <dapsim/cli/train/job.hpp>
 #include <dapsim/cli/train/safety_copy.hpp>
 #include <dapsim/cli/train/summary.hpp>

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/ledger_output.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/cli/trace/bit_text.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/simulator/machine_file.hpp>

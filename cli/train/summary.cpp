@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/column_summary.hpp>
-#include <dapsim/cli/ledger_output.hpp>
 #include <dapsim/cli/scores.hpp>
+#include <dapsim/cli/setup.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/file/place.hpp>
 #include <dapsim/io/text/text.hpp>

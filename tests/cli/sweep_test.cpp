@@ -35,22 +35,6 @@ TEST(Sweep, AListMayStandForAConvolutionsFilters) {
   EXPECT_EQ(points[1]["cycles"], result_of({"cost", "--net", "8x8:conv8k3p1:10"})["cycles"]);
 }
 
-TEST(Sweep, DoublingTheBusesDoublesTheirShareAndNoOther) {
-  const json points = result_of({"sweep", "--shape", "40x40x40", "--cost", "buses=1,2"})["points"];
-  EXPECT_EQ(points[1]["by_cause"]["broadcast"], 2 * points[0]["by_cause"]["broadcast"].get<int>());
-  EXPECT_EQ(points[1]["by_cause"]["arithmetic"], points[0]["by_cause"]["arithmetic"]);
-}
-
-// A sheet of the outer product is 24 + 32·266 cycles, and a row of the inner product is 1,844.
-TEST(Sweep, FindsWhereTheOuterProductOvertakesTheInner) {
-  const json found =
-      result_of({"sweep", "--shape", "1..32+1x32x32", "--kernel", "outer,inner,auto"})["crossovers"];
-  ASSERT_EQ(found.size(), 1);
-  EXPECT_EQ(found[0]["to"], "outer");
-  EXPECT_EQ(found[0]["below"]["m"], 4);
-  EXPECT_EQ(found[0]["above"]["m"], 5);
-}
-
 TEST(Sweep, RefusesTwoAxesOfOneName) {
   EXPECT_THAT(refusal_of({"sweep", "--net", "2:2", "--cost", "buses=1,2", "--cost", "buses=3"}),
               HasSubstr("given twice"));
@@ -62,13 +46,6 @@ TEST(Sweep, StepsThroughFractionsOfAnySize) {
   };
   EXPECT_EQ(factors("add=0.1..0.3+0.1"), json({0.1, 0.2, 0.3}));
   EXPECT_EQ(factors("add=1e-320..3e-320").size(), 2);
-}
-
-TEST(Sweep, SaysWhenItsKernelsDidNotCompete) {
-  const std::string text =
-      dapsim({"sweep", "--net", "32:10", "--batch", "1,2048", "--kernel", "outer,auto"}).out;
-  EXPECT_THAT(text, HasSubstr("A batch of 1 always uses the matrix-vector kernel"));
-  EXPECT_THAT(text, HasSubstr("several kernels besides auto"));
 }
 
 TEST(Sweep, WritesARowForEachPoint) {

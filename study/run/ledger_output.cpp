@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <dapsim/mlp/cost.hpp>
+#include <dapsim/study/run.hpp>
+
+namespace dapsim {
+
+// Class and file names may be any bytes, but JSON must be UTF-8.
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void add_run(Json& json, const RunSetup& setup, const Ledger& ledger) {
+  const Tally tally = ledger.total().rounded();
+  json["machine"] = setup.machine.name;
+  json["grid"] = setup.machine.side;
+  json["format"] = name_of(setup.emulator.format);
+  if (!setup.device_name.empty()) json["device"] = setup.device_name;
+  json["cycles"] = tally.cycles().count();
+  json["machine_seconds"] = setup.machine.seconds(tally.cycles());
+  json["host_seconds"] = setup.host_seconds();
+  json["by_cause"] = by_cause(tally);
+  Json& primitives = json["by_primitive"] = Json::object();
+  for (const Primitive primitive : every<Primitive>) {
+    const Count& count = tally[primitive];
+    if (count.calls > 0)
+      primitives[std::string(name_of(primitive))] = {{"count", count.calls},
+                                                     {"cycles", count.cycles.count()}};
+  }
+}
+
+Json by_cause(const Tally& tally) {
+  Json json;
+  for (const Cause cause : every<Cause>) json[std::string(name_of(cause))] = tally.cycles(cause).count();
+  return json;
+}
+
+std::string machine_time(const Machine& machine, Cycles cycles) {
+  return fmt::format("{} ({} cycles)", duration(machine.seconds(cycles)), grouped(cycles));
+}
+
+std::string primitive_table(const Tally& tally) {
+  Table table("lr", {"primitive", "count", "cycles", "share"});
+  const Tally whole = tally.rounded();
+  for (const Primitive primitive : every<Primitive>) {
+    const Count& count = tally[primitive];
+    if (count.calls == 0) continue;
+    table.add({std::string(name_of(primitive)), grouped(count.calls), grouped(whole[primitive].cycles),
+               percent(count.cycles / tally.cycles())});
+  }
+  return table.text();
+}
+
+void add_work(Table& table, Json& json, const Machine& machine, const Ledger& ledger) {
+  const ProductWork work = product_work(ledger, machine);
+  json["multiply_adds"] = work.multiply_adds;
+  json["utilisation"] = work.utilisation;
+  table.add({"multiply-adds", fmt::format("{} useful, {} of those issued", grouped(work.multiply_adds),
+                                          percent(work.utilisation))});
+}
+
+void add_memory(Table& table, Json& json, const Machine& machine, const Ledger& ledger,
+                const MemoryPlan& plan) {
+  json["memory_bits_per_pe"] = ledger.peak_bits_per_pe;
+  json["fits"] = plan.fits();
+  json["streamed_patterns"] = plan.streamed_patterns();
+  std::string text = fmt::format("{} of {} bits on each PE", grouped(ledger.peak_bits_per_pe),
+                                 grouped(machine.memory_bits_per_pe));
+  if (!plan.fits()) {
+    text += ": it does not fit";
+  } else if (plan.streamed_patterns() > 0) {
+    text += fmt::format("; {} patterns are streamed", grouped(plan.streamed_patterns()));
+  }
+  table.add({"memory", text});
+}
+
+}  // namespace dapsim

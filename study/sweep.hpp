@@ -1,0 +1,89 @@
+// A sweep: some axes, and a price for each kernel at every mix of their values.
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+
+#include <dapsim/mlp/cost.hpp>
+#include <dapsim/study/run.hpp>
+
+namespace dapsim {
+
+/// A list is text, such as "8,12", "1..64" (doubling), "16..32+4" or "1..1000*10". Give `shape` or `nets`.
+struct SweepRequest {
+  std::optional<std::string> shape{};    ///< MxKxN, each a list
+  std::vector<std::string> nets{};       ///< several, or one that may have lists among its sizes
+  std::optional<std::string> batch{};    ///< a list, for nets; with none, 1,024
+  std::optional<std::string> kernels{};  ///< names with commas between them, or "all"; with none, outer
+  std::vector<std::string> machines{};   ///< built-in names or files; with none, dap510c
+  std::optional<std::string> grid{};     ///< a list of sides
+  std::optional<std::string> bits{};     ///< a list of word lengths
+  std::vector<std::string> costs{};      ///< factors on costs, such as "broadcast=1,2,4"
+  PassKind pass = PassKind::forward;
+  std::optional<Activation> activation{};
+  Activation output_activation = Activation::sigmoid;
+  std::optional<Loss> loss{};
+  Format format = Format::real24;
+  Index threads = 0;        ///< 0 for every core that the process may use
+  bool for_report = false;  ///< refuse more points than a report holds
+};
+
+struct SweepAxis {
+  std::string name;
+  std::vector<double> values;
+  /// If not empty, what each value stands for. Such an axis has no order, and so no crossovers.
+  std::vector<std::string> labels{};
+};
+
+struct SweepPoint {
+  Cycles cycles;
+  double seconds = 0;
+  double microseconds_a_pattern = 0;
+  double utilisation = 0;
+  bool fits = true;
+  EnumMap<Cause, Cycles> by_cause;
+};
+
+/// `auto` only copies the others, so it takes no part in crossovers.
+inline bool competes(Kernel kernel) { return kernel != Kernel::automatic; }
+
+/// Between two neighbouring values of an axis, with the others fixed, another kernel becomes the cheapest.
+struct Crossover {
+  Index axis = 0;
+  Index below = 0;  ///< the two cases
+  Index above = 0;
+  Kernel from = Kernel::outer;
+  Kernel to = Kernel::outer;
+};
+
+/// A case is one mix of the axes' values.
+struct Sweep {
+  std::string subject;
+  std::vector<SweepAxis> axes;  ///< the last varies fastest
+  std::vector<Kernel> kernels;
+  Format format;
+  std::vector<SweepPoint> points{};  ///< for each case, a point for each kernel
+
+  Index cases() const { return stride(0) * axes[0].values.size(); }
+  /// How far apart the cases are that differ by one step along an axis.
+  Index stride(Index axis) const;
+  Index step_along(Index axis, Index of_case) const {
+    return of_case / stride(axis) % axes[axis].values.size();
+  }
+  const SweepPoint& point(Index of_case, Index kernel) const {
+    return points[of_case * kernels.size() + kernel];
+  }
+  std::vector<Crossover> crossovers() const;
+};
+
+/// Throws InputError.
+Sweep run_sweep(const SweepRequest& request);
+
+/// As `dapsim sweep` prints it, with and without --json. Text that is given the `file` that holds the points
+/// names it in place of their table.
+Json as_json(const Sweep& sweep);
+std::string as_text(const Sweep& sweep, const std::optional<std::string>& file = {});
+/// A row for each point.
+void write_csv(std::ostream& file, const Sweep& sweep);
+
+}  // namespace dapsim
