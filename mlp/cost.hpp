@@ -1,7 +1,7 @@
 // What a network costs, found by running it on the count engine.
 #pragma once
 
-#include <dapsim/mlp/net/memory_plan.hpp>
+#include <dapsim/mlp/net/price.hpp>
 #include <dapsim/mlp/optimisers/recipe.hpp>
 
 namespace dapsim {
@@ -19,12 +19,6 @@ struct Workload {
   Index batch = 1024;
   Kernel kernel = Kernel::outer;
   Loss loss = Loss::squared;
-};
-
-struct Price {
-  Ledger ledger;  ///< with the patterns resident, as far as they fit
-  MemoryPlan memory;
-  Kernel kernel = Kernel::outer;  ///< `automatic` only if a mix of kernels beats each one alone
 };
 
 /// The price by `kernel`. For `automatic`, that is the cheapest of all those that fit, streaming included.

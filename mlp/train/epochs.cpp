@@ -40,10 +40,10 @@ class Judge {
   bool has_classes_;
 };
 
-class Run {
+class EpochLoop {
  public:
-  Run(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
-      const RunOptions& options, Index start)
+  EpochLoop(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
+            const RunOptions& options, Index start)
       : emulator_(emulator),
         split_(split),
         options_(options),
@@ -51,41 +51,42 @@ class Run {
         stepper_(emulator, model.network, checkpoint.recipe, split.training, std::move(checkpoint.state),
                  split.holdings),
         judge_(emulator, model.network, checkpoint.recipe, split.has_classes),
-        descent_{{}, std::move(checkpoint), {}} {
-    if (descent_.checkpoint.patience > 0)
-      descent_.weights = descent_.checkpoint.best_epoch > 0 ? model.weights : stepper_.state().weights;
+        candidate_{{}, std::move(checkpoint), {}} {
+    if (candidate_.checkpoint.patience > 0)
+      candidate_.weights = candidate_.checkpoint.best_epoch > 0 ? model.weights : stepper_.state().weights;
     const auto scope = emulator.scope("loading");
     stepper_.load();
-    if (descent_.checkpoint.best_epoch > 0) transfer(emulator.grid(), descent_.weights);
+    if (candidate_.checkpoint.best_epoch > 0) transfer(emulator.grid(), candidate_.weights);
   }
 
-  Descent finish(const Offer& offer) && {
+  Candidate finish(const Offer& offer) && {
     try {
-      descent_.result.ending = run_epochs(offer);
-      const Bundle& kept = descent_.checkpoint.best_epoch > 0 ? descent_.weights : weights();
-      descent_.result.training = judge_.score(kept, split_.training);
-      if (validates()) descent_.result.validation = judge_.score(kept, split_.validation);
+      candidate_.result.ending = until_ending(offer);
+      const Bundle& kept = candidate_.checkpoint.best_epoch > 0 ? candidate_.weights : weights();
+      candidate_.result.training = judge_.score(kept, split_.training);
+      if (validates()) candidate_.result.validation = judge_.score(kept, split_.validation);
     } catch (const OverflowError&) {
-      throw Diverged(descent_.checkpoint.recipe, stepper_.state().epoch);
+      throw Diverged(candidate_.checkpoint.recipe, stepper_.state().epoch);
     }
-    check_runaway(descent_.result.training.loss);
-    descent_.result.evaluations = stepper_.evaluations();
+    check_runaway(candidate_.result.training.loss);
+    candidate_.result.evaluations = stepper_.evaluations();
     const auto scope = emulator_.scope("loading");
     stepper_.unload();
-    if (descent_.checkpoint.best_epoch > 0) {
-      transfer(emulator_.grid(), descent_.weights);
+    if (candidate_.checkpoint.best_epoch > 0) {
+      transfer(emulator_.grid(), candidate_.weights);
     } else {
-      descent_.weights = weights();
+      candidate_.weights = weights();
     }
-    descent_.checkpoint.state = stepper_.state();
-    return std::move(descent_);
+    candidate_.checkpoint.state = stepper_.state();
+    return std::move(candidate_);
   }
 
  private:
   const Bundle& weights() const { return stepper_.state().result(); }
 
-  Descent so_far() const {
-    Descent copy{{}, descent_.checkpoint, descent_.checkpoint.best_epoch > 0 ? descent_.weights : weights()};
+  Candidate so_far() const {
+    Candidate copy{
+        {}, candidate_.checkpoint, candidate_.checkpoint.best_epoch > 0 ? candidate_.weights : weights()};
     copy.checkpoint.state = stepper_.state();
     return copy;
   }
@@ -93,7 +94,7 @@ class Run {
   /// The epoch's loss is that of the steps, which an average may lag behind.
   bool meets_target(float loss) {
     if (!options_.target_loss || loss > *options_.target_loss) return false;
-    return !descent_.checkpoint.recipe.averages ||
+    return !candidate_.checkpoint.recipe.averages ||
            judge_.score(weights(), split_.training).loss <= *options_.target_loss;
   }
 
@@ -102,7 +103,7 @@ class Run {
   void check_runaway(float loss) {
     if (!first_loss_) first_loss_ = std::max(loss, 1.0F);
     if (loss > runaway * *first_loss_)
-      throw Diverged(descent_.checkpoint.recipe, std::max<Index>(stepper_.state().epoch, 1));
+      throw Diverged(candidate_.checkpoint.recipe, std::max<Index>(stepper_.state().epoch, 1));
   }
 
   /// Ranks that share the patterns stop at the same step, whichever of them is told.
@@ -112,7 +113,7 @@ class Run {
     return portion.shared() ? portion.ranks->sum(told ? 1 : 0) > 0 : told;
   }
 
-  Ending run_epochs(const Offer& offer) {
+  Ending until_ending(const Offer& offer) {
     const Index planned = checked_product(options_.epochs, stepper_.steps_per_epoch()) -
                           (options_.epochs > 0 ? stepper_.state().step : 0);
     for (Index done = 1; done <= planned; ++done) {
@@ -129,7 +130,7 @@ class Run {
     EpochRecord record{start_, stepper_.state().epoch, stepper_.seen_loss(),
                        judge_.accuracy_of(stepper_.seen())};
     check_runaway(record.loss);
-    Checkpoint& checkpoint = descent_.checkpoint;
+    Checkpoint& checkpoint = candidate_.checkpoint;
     if (validates()) {
       const Score score = judge_.score(weights(), split_.validation);
       record.validation_loss = score.loss;
@@ -140,14 +141,14 @@ class Run {
           validates() ? *record.validation_loss : judge_.score(weights(), split_.training).loss;
       if (checkpoint.best_epoch == 0 || loss < checkpoint.best_loss) {
         const auto scope = emulator_.scope("scoring");
-        map_each(emulator_, fn::Copy{}, descent_.weights, weights());
+        map_each(emulator_, fn::Copy{}, candidate_.weights, weights());
         checkpoint.best_epoch = record.epoch;
         checkpoint.best_loss = loss;
       }
     }
     record.cycles = emulator_.grid().meter().elapsed();
-    descent_.result.curve.push_back(record);
-    ++descent_.result.epochs;
+    candidate_.result.curve.push_back(record);
+    ++candidate_.result.epochs;
     if (options_.on_epoch) options_.on_epoch(record);
     if (meets_target(record.loss)) return Ending::target_loss;
     if (checkpoint.patience > 0 && record.epoch >= checkpoint.best_epoch + checkpoint.patience)
@@ -155,7 +156,7 @@ class Run {
     return std::nullopt;
   }
 
-  // NOLINTBEGIN(*-ref-data-members): a run lives for one call
+  // NOLINTBEGIN(*-ref-data-members): it lives for one call
   Emulator& emulator_;
   const Split& split_;
   const RunOptions& options_;
@@ -163,15 +164,15 @@ class Run {
   Index start_;
   Stepper stepper_;
   Judge judge_;
-  Descent descent_;
+  Candidate candidate_;
   std::optional<float> first_loss_;
 };
 
 }  // namespace
 
-Descent descend(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
-                const RunOptions& options, Index start, const Offer& offer) {
-  return Run(emulator, model, std::move(checkpoint), split, options, start).finish(offer);
+Candidate run_epochs(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
+                     const RunOptions& options, Index start, const Offer& offer) {
+  return EpochLoop(emulator, model, std::move(checkpoint), split, options, start).finish(offer);
 }
 
 }  // namespace dapsim

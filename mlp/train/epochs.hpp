@@ -1,7 +1,7 @@
-// One start of a training run: epochs until a stopping rule is met.
+// The epochs of one start: each is scored, until a stopping rule is met.
 #pragma once
 
-#include <dapsim/mlp/training.hpp>
+#include <dapsim/mlp/train/run_options.hpp>
 
 namespace dapsim {
 
@@ -12,17 +12,18 @@ struct Split {
   Holdings holdings{};
 };
 
-struct Descent {
+/// What one start has made. The best of them becomes the model.
+struct Candidate {
   StartResult result;
   Checkpoint checkpoint;
   Bundle weights;  ///< those for the model: with patience, the best
 };
 
-/// Called between steps with the means to copy the descent as it stands.
-using Offer = std::function<void(const std::function<Descent()>&)>;
+/// Called between steps with the means to copy the candidate as it stands.
+using Offer = std::function<void(const std::function<Candidate()>&)>;
 
 /// `model` supplies the network, and the best weights so far if the checkpoint has a best epoch.
-Descent descend(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
-                const RunOptions& options, Index start, const Offer& offer);
+Candidate run_epochs(Emulator& emulator, const Model& model, Checkpoint checkpoint, const Split& split,
+                     const RunOptions& options, Index start, const Offer& offer);
 
 }  // namespace dapsim

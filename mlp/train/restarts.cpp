@@ -16,16 +16,16 @@ void fields_of(StartResult& start, const auto& visit) {
   visit(start.ending, start.epochs, start.evaluations, start.training, start.validation, start.curve);
 }
 
-void fields_of(Descent& descent, const auto& visit) {
-  TrainingState& state = descent.checkpoint.state;  // NOLINT(*-const-correctness): a visit may write
-  visit(descent.weights, descent.checkpoint.best_epoch, descent.checkpoint.best_loss, state.weights,
+void fields_of(Candidate& candidate, const auto& visit) {
+  TrainingState& state = candidate.checkpoint.state;  // NOLINT(*-const-correctness): a visit may write
+  visit(candidate.weights, candidate.checkpoint.best_epoch, candidate.checkpoint.best_loss, state.weights,
         state.optimiser.vectors, state.optimiser.numbers, state.epoch, state.step, state.age, state.average);
 }
 
 /// Runs the starts, side by side if there are enough of them, and keeps only the best one's weights.
-class Starts {
+class Restarts {
  public:
-  Starts(const Emulator& emulator, const Split& split, const RunOptions& options, TrainingResult& result)
+  Restarts(const Emulator& emulator, const Split& split, const RunOptions& options, TrainingResult& result)
       : emulator_(emulator), split_(split), options_(options), result_(result) {}
 
   /// Runs start `first`, and every `stride`th after it.
@@ -76,12 +76,12 @@ class Starts {
     if (weights.empty()) weights = result_.model.weights;
     if (weights.empty()) weights = result_.model.network.random_weights(checkpoint.recipe.seed, start);
     try {
-      Descent descent = descend(emulator, result_.model, std::move(checkpoint), split_, options_, start,
-                                [&](const auto& so_far) { save_if_due(so_far); });
+      Candidate candidate = run_epochs(emulator, result_.model, std::move(checkpoint), split_, options_,
+                                       start, [&](const auto& so_far) { save_if_due(so_far); });
       const std::scoped_lock lock(mutex_);
-      if (descent.result.ending == Ending::interrupted) interrupted_ = true;
-      begun_[start] = std::exchange(descent.result, {});
-      keep_if_best(start, std::move(descent));
+      if (candidate.result.ending == Ending::interrupted) interrupted_ = true;
+      begun_[start] = std::exchange(candidate.result, {});
+      keep_if_best(start, std::move(candidate));
     } catch (const Diverged&) {
       const std::scoped_lock lock(mutex_);
       begun_[start].ending = Ending::diverged;
@@ -91,24 +91,24 @@ class Starts {
     ledger_.add(emulator.ledger(), 1);
   }
 
-  void save_if_due(const std::function<Descent()>& so_far) {
+  void save_if_due(const std::function<Candidate()>& so_far) {
     if (!options_.save) return;
     const std::scoped_lock lock(mutex_);
     if (Clock::now() - last_saved_ < options_.save_every) return;
-    Descent descent = best_ ? *best_ : so_far();
+    Candidate candidate = best_ ? *best_ : so_far();
     Model model = result_.model;
-    model.weights = std::move(descent.weights);
-    options_.save(model, descent.checkpoint);
+    model.weights = std::move(candidate.weights);
+    options_.save(model, candidate.checkpoint);
     last_saved_ = Clock::now();
   }
 
   /// The number of the start breaks ties, so the order in which threads finish does not.
-  void keep_if_best(Index start, Descent descent) {
+  void keep_if_best(Index start, Candidate candidate) {
     const auto standing = [&](Index i) {
       return std::pair{begun_[i].validation.value_or(begun_[i].training).loss, i};
     };
     if (!best_ || standing(start) < standing(best_start_)) {
-      best_ = std::move(descent);
+      best_ = std::move(candidate);
       best_start_ = start;
     }
   }
@@ -136,10 +136,10 @@ class Starts {
     ledger_.add(ledger, 1);
     if (!packet.next<bool>()) return;
     const auto start = packet.next<Index>();
-    Descent descent;
-    descent.checkpoint = result_.checkpoint;
-    fields_of(descent, take_all);
-    keep_if_best(start, std::move(descent));
+    Candidate candidate;
+    candidate.checkpoint = result_.checkpoint;
+    fields_of(candidate, take_all);
+    keep_if_best(start, std::move(candidate));
   }
 
   // NOLINTBEGIN(*-ref-data-members): it lives for one call
@@ -153,24 +153,24 @@ class Starts {
   Clock::time_point last_saved_ = Clock::now();
   std::map<Index, StartResult> begun_;
   Ledger ledger_;
-  std::optional<Descent> best_;
+  std::optional<Candidate> best_;
   Index best_start_ = 0;
   std::exception_ptr divergence_;
 };
 
 }  // namespace
 
-void run_starts(const Emulator& emulator, const Split& split, const RunOptions& options, Ranks* ranks,
-                TrainingResult& result) {
-  Starts starts(emulator, split, options, result);
+void run_restarts(const Emulator& emulator, const Split& split, const RunOptions& options, Ranks* ranks,
+                  TrainingResult& result) {
+  Restarts restarts(emulator, split, options, result);
   if (ranks == nullptr) {
-    starts.run(0, 1);
+    restarts.run(0, 1);
   } else {
-    starts.run(ranks->rank(), ranks->size());
-    starts.gather(*ranks);
+    restarts.run(ranks->rank(), ranks->size());
+    restarts.gather(*ranks);
     if (ranks->rank() != 0) return;
   }
-  starts.finish();
+  restarts.finish();
 }
 
 }  // namespace dapsim

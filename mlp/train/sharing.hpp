@@ -1,4 +1,4 @@
-// What the ranks of one run of training must agree on, and how they divide its patterns.
+// Sharing one run among ranks: what they must agree on, and how they divide its patterns.
 #pragma once
 
 #include <dapsim/mlp/train/epochs.hpp>

@@ -1,7 +1,8 @@
-// Takes one set of weights through steps and epochs. It knows no layer and no optimiser by name.
+// The steps of training: a batch, its gradient and an update. It knows no layer and no optimiser by name.
 #pragma once
 
-#include <dapsim/mlp/cost.hpp>
+#include <dapsim/mlp/net/price.hpp>
+#include <dapsim/mlp/optimisers/recipe.hpp>
 
 namespace dapsim {
 

@@ -53,32 +53,6 @@ void load(Emulator& emulator, const Scaling& scaling, MutableView patterns, Bloc
 
 }  // namespace
 
-void check_validation_share(double share) {
-  if (!(share >= 0 && share < 1)) throw InputError("the validation share must be at least 0 and below 1");
-}
-
-void change_recipe(Checkpoint& checkpoint, const Recipe& recipe) {
-  const Recipe old = std::exchange(checkpoint.recipe, recipe);
-  if (old.batch != recipe.batch || old.seed != recipe.seed) checkpoint.state.step = 0;
-  if (old.loss != recipe.loss) checkpoint.best_epoch = 0;
-  if (old.optimiser != recipe.optimiser || old.loss != recipe.loss || old.batch != recipe.batch ||
-      old.weight_decay != recipe.weight_decay) {
-    checkpoint.state.optimiser = {};
-    checkpoint.state.age = 0;
-  }
-}
-
-EnumMap<Phase, Cycles> by_phase(const Ledger& ledger) {
-  EnumMap<Phase, Cycles> cycles;
-  for (const auto& [path, tally] : ledger.scopes) {
-    const auto* const named =
-        std::ranges::find(names<Phase>, std::string_view(path).substr(0, path.find('/')));
-    cycles[named == names<Phase>.end() ? Phase::steps : static_cast<Phase>(named - names<Phase>.begin())] +=
-        tally.cycles();
-  }
-  return cycles;
-}
-
 TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_options, Model model,
                      Checkpoint checkpoint, Dataset data, const RunOptions& options) {
   const bool is_new = model.weights.empty();
@@ -133,7 +107,7 @@ TrainingResult train(const Machine& machine, const EmulatorOptions& emulator_opt
     split =
         keep_portion(*options.ranks, data, split, Passes(emulator, model.network, checkpoint.recipe.kernel));
   TrainingResult result{std::move(model), std::move(checkpoint), {}, 0, patterns, plan, emulator.ledger()};
-  run_starts(emulator, split, options, shares_patterns ? nullptr : options.ranks, result);
+  run_restarts(emulator, split, options, shares_patterns ? nullptr : options.ranks, result);
   return result;
 }
 
