@@ -8,7 +8,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <dapsim/cli/option.hpp>
+#include <dapsim/cli/options/option.hpp>
 
 namespace dapsim::cli {
 
@@ -34,6 +34,7 @@ struct Command {
   void (*run)(const Arguments&, Output);
   /// For a command that can divide its work. Only rank 0's output is used.
   void (*run_on_ranks)(const Arguments&, Output, Cluster&) = nullptr;
+  bool operands_are_data = false;  ///< so that an option for another data set must not swallow them
 };
 
 /// What may stand in place of a command.
@@ -44,7 +45,7 @@ inline constexpr std::array<Option, 4> program_options{
      {"bash-completion", "", "print the completion script for bash"}}};
 
 inline constexpr std::array<Option, 3> common_options{
-    {{"config", "FILE", "read more options from lines such as 'grid = 64'"},
+    {{"config", "FILE", "read more options from lines such as 'grid = 64'", {}, Takes::input},
      {"json", "", "print one JSON object instead of tables"},
      {"help,h", "", "show the command's options and an example"}}};
 

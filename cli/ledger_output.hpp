@@ -1,7 +1,7 @@
 // A ledger as JSON and as text.
 #pragma once
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/mlp/net/memory_plan.hpp>
 #include <dapsim/study/text.hpp>
 

@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/cluster/launch.hpp>
-#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/help/help.hpp>
-#include <dapsim/cli/interrupt.hpp>
+#include <dapsim/cli/options/files.hpp>
 #include <dapsim/cli/report/report.hpp>
+#include <dapsim/cli/terminal/interrupt.hpp>
 #include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/cli/colour.hpp>
+#include <dapsim/cli/terminal/colour.hpp>
 
 namespace dapsim::cli {
 

@@ -1,10 +1,10 @@
 // The command line's own small languages. Nothing is run, and no file that the input names is opened.
 #include <algorithm>
 
-#include <dapsim/cli/shape.hpp>
+#include <dapsim/cli/options/product_options.hpp>
+#include <dapsim/cli/options/training_options.hpp>
 #include <dapsim/cli/sweep/axes.hpp>
 #include <dapsim/cli/sweep/values.hpp>
-#include <dapsim/cli/train/choices.hpp>
 
 #include "harness.hpp"
 
@@ -13,7 +13,7 @@ namespace dapsim::fuzz {
 void fuzz(std::string_view input) {
   static const cli::Command sweep = cli::sweep_command();
   static const cli::Command train = cli::train_command();
-  const std::vector<std::string> lines = cli::split(input, "\n");
+  const std::vector<std::string> lines = split(input, "\n");
 
   attempt([&] { cli::parse_shape(lines[0]); });
   attempt([&] { cli::parse_schedule(lines[0]); });

@@ -6,6 +6,7 @@
 
 #include <dapsim/io/dataset/data_options.hpp>
 #include <dapsim/mlp/data/dataset.hpp>
+#include <dapsim/mlp/model.hpp>
 
 namespace dapsim {
 
@@ -14,5 +15,10 @@ namespace dapsim {
 /// classes for a network with one output give one row of targets, in which the second class is 1.
 /// Throws InputError.
 Dataset read_dataset(std::span<const std::filesystem::path> files, const DataOptions& options);
+
+/// The options for a set that must suit a new network.
+DataOptions suiting(const Network& network, DataOptions options = {});
+/// Likewise for a trained model, whose classes and columns are to be found in the set.
+DataOptions suiting(const Model& model, DataOptions options = {});
 
 }  // namespace dapsim

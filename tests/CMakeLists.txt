@@ -17,6 +17,7 @@ add_subdirectory(kernels)
 add_subdirectory(mlp)
 add_subdirectory(io)
 add_subdirectory(viewer)
+add_subdirectory(study)
 add_subdirectory(cli)
 
 # Debian's Selenium belongs to the system's Python, which need not be the first on the PATH.

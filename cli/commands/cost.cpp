@@ -5,7 +5,7 @@
 #include <dapsim/cli/cost/explain.hpp>
 #include <dapsim/cli/cost/job.hpp>
 #include <dapsim/cli/ledger_output.hpp>
-#include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/options/network_options.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/cli/report/series.hpp>
 
@@ -90,28 +90,29 @@ void run_cost(const Arguments& arguments, Output out) {
 }  // namespace
 
 Command cost_command() {
-  return {"cost",
-          "Price a network on the grid, without running it",
-          "--net SIZES | --model M.onnx | --topology T.csv [--pass forward|train] [--batch N]",
-          "--net 128:64:10 --pass train --explain",
-          {option::net,
-           {"model", "FILE", "the layers of an ONNX model, without its scaling"},
-           {"topology", "FILE", "a list of products or convolutions, in SCALE-Sim's CSV forms"},
-           option::pass,
-           {"batch", "N",
-            "patterns in the pass; a net takes 1 by the matrix-vector kernel (1024; 1 for --topology)"},
-           option::activation,
-           option::priced_output_activation,
-           option::priced_loss,
-           {"explain", "", "show count x cost = cycles for each primitive, and the cost's origin"},
-           {"bits", "N", "price words of this length (the format's own)"},
-           option::report,
-           option::machine,
-           option::grid,
-           option::format,
-           option::kernel,
-           option::sum},
-          run_cost};
+  return {
+      "cost",
+      "Price a network on the grid, without running it",
+      "--net SIZES | --model M.onnx | --topology T.csv [--pass forward|train] [--batch N]",
+      "--net 128:64:10 --pass train --explain",
+      {option::net,
+       {"model", "FILE", "the layers of an ONNX model, without its scaling", {}, Takes::input},
+       {"topology", "FILE", "a list of products or convolutions, in SCALE-Sim's CSV forms", {}, Takes::input},
+       option::pass,
+       {"batch", "N",
+        "patterns in the pass; a net takes 1 by the matrix-vector kernel (1024; 1 for --topology)"},
+       option::activation,
+       option::priced_output_activation,
+       option::priced_loss,
+       {"explain", "", "show count x cost = cycles for each primitive, and the cost's origin"},
+       {"bits", "N", "price words of this length (the format's own)"},
+       option::report,
+       option::machine,
+       option::grid,
+       option::format,
+       option::kernel,
+       option::sum},
+      run_cost};
 }
 
 }  // namespace dapsim::cli

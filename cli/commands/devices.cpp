@@ -1,7 +1,7 @@
 // dapsim devices: what --engine gpu can run on.
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/arguments.hpp>
+#include <dapsim/cli/options/arguments.hpp>
 #include <dapsim/kernels/engines/gpu/gpu.hpp>
 #include <dapsim/study/text.hpp>
 

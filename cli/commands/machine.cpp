@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/arguments.hpp>
+#include <dapsim/cli/options/arguments.hpp>
 #include <dapsim/simulator/machine_file.hpp>
 #include <dapsim/study/text.hpp>
 

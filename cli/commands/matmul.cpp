@@ -1,11 +1,11 @@
 // dapsim matmul: one matrix product on the array.
+#include <dapsim/study/matmul.hpp>
+
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/ledger_output.hpp>
-#include <dapsim/cli/operands.hpp>
-#include <dapsim/io/matrix_file.hpp>
-#include <dapsim/mlp/cost.hpp>
-#include <dapsim/mlp/data/random.hpp>
+#include <dapsim/cli/options/product_options.hpp>
+#include <dapsim/cli/options/setup.hpp>
 
 namespace dapsim::cli {
 namespace {
@@ -28,48 +28,31 @@ void show_result(const Matrix& c, Output out) {
   out.text += "\n" + table.text();
 }
 
-void run_matmul(const Arguments& arguments, Output out) {
-  const Setup setup(arguments);
-  const bool counting = setup.emulator.engine == Engine::count;
-  if (counting) arguments.refuse({"output"}, "on the count engine, which computes no values");
-  const auto output = arguments.text("output");
-  if (output) check_matrix_output(*output);
-  Random random(setup.seed, Stream::data);
-  const auto blank = [&](Index rows, Index cols) {
-    return counting ? Matrix::without_values(rows, cols) : Matrix::unfilled(rows, cols);
-  };
-  const auto priced = [&](View a, View b) {
-    Price cost = price_product(setup.machine, setup.emulator, setup.kernel, a, b);
-    if (!counting) cost.memory.require_fit(setup.machine);
-    return cost;
-  };
-  if (const auto text = arguments.text("shape")) {
-    const Shape shape = parse_shape(*text);
-    priced(shape_only(shape.m, shape.k), shape_only(shape.k, shape.n));
-  }
-  const Operands operands(arguments, [&](Index rows, Index cols) {
-    Matrix matrix = blank(rows, cols);
-    if (!counting) random.fill(matrix.view().t(), -1, 1);
-    return matrix;
-  });
-  const Shape shape = operands.shape();
-  const Price cost = priced(operands.a(), operands.b());
-  Emulator emulator(setup.machine, setup.emulator);
-  Matrix c = blank(shape.m, shape.n);
-  multiply_as_priced(emulator, cost, operands.a(), operands.b(), c);
-  c.view().before_host_use();  // so that a device's time, and any overflow there, are seen
-  if (output) write_matrix(*output, c);
+MatmulRequest matmul_request(const Arguments& arguments, const Setup& setup) {
+  const auto shape = arguments.text("shape");
+  return {.files = shape ? arguments.operands(0, 0) : arguments.operands(2, 2),
+          .shape = shape ? std::optional(parse_shape(*shape)) : std::nullopt,
+          .transpose_a = arguments.has("transpose-a"),
+          .transpose_b = arguments.has("transpose-b"),
+          .kernel = setup.kernel,
+          .seed = setup.seed,
+          .output = arguments.text("output")};
+}
 
-  const Ledger ledger = emulator.ledger();
-  out.json = {{"shape", {shape.m, shape.k, shape.n}}, {"kernel", name_of(cost.kernel)}};
+void run_matmul_command(const Arguments& arguments, Output out) {
+  const Setup setup(arguments);
+  const MatmulRequest request = matmul_request(arguments, setup);
+  const auto [shape, kernel, memory, values, ledger] = run_matmul(setup.machine, setup.emulator, request);
+
+  out.json = {{"shape", {shape.m, shape.k, shape.n}}, {"kernel", name_of(kernel)}};
   Table table("l");
   table.add({"machine time", machine_time(setup.machine, ledger.cycles())});
   add_work(table, out.json, setup.machine, ledger);
-  add_memory(table, out.json, setup.machine, ledger, cost.memory);
+  add_memory(table, out.json, setup.machine, ledger, memory);
   add_run(out.json, setup, ledger);
-  out.text = fmt::format("{} by the {} kernel on {}\n\n{}\n{}", shape.text(), name_of(cost.kernel),
+  out.text = fmt::format("{} by the {} kernel on {}\n\n{}\n{}", shape.text(), name_of(kernel),
                          setup.describe(), table.text(), primitive_table(ledger.total()));
-  if (!output && !counting && !operands.files().empty()) show_result(c, out);
+  if (!request.output && !request.shape && setup.emulator.engine != Engine::count) show_result(values, out);
 }
 
 }  // namespace
@@ -80,7 +63,7 @@ Command matmul_command() {
       "Multiply two matrices on the grid",
       "A B [-o C] | --shape MxKxN",
       "a.csv b.npy -o c.csv",
-      {{"output,o", "OUT", "write the result as .csv, .tsv or .npy"},
+      {{"output,o", "OUT", "write the result as .csv, .tsv or .npy", {}, Takes::output},
        option::shape,
        option::transpose_a,
        option::transpose_b,
@@ -93,7 +76,7 @@ Command matmul_command() {
        option::device,
        option::threads,
        option::seed},
-      run_matmul};
+      run_matmul_command};
 }
 
 }  // namespace dapsim::cli

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/data_options.hpp>
 #include <dapsim/cli/ledger_output.hpp>
+#include <dapsim/cli/options/data_options.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/cli/report/series.hpp>
 #include <dapsim/cli/reproduce/sensitivity.hpp>
@@ -144,7 +144,7 @@ Command reproduce_command() {
           "[--training [--data DATA]] [--sensitivity]",
           "--sensitivity",
           {{"training", "", "also test the claims that need training, on synthetic digits"},
-           {"data", "DATA...", "test them on these patterns instead"},
+           {"data", "DATA...", "test them on these patterns instead", {}, Takes::data_set},
            option::label_column,
            option::ignore_column,
            {"sensitivity", "", "give each result's range as each uncertain cost moves in turn"},

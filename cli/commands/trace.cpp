@@ -1,12 +1,14 @@
 // dapsim trace: a small run, step by step, as a web page or as text.
+#include <dapsim/study/trace.hpp>
+
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/files.hpp>
 #include <dapsim/cli/ledger_output.hpp>
-#include <dapsim/cli/operands.hpp>
-#include <dapsim/cli/trace/microcode.hpp>
-#include <dapsim/cli/trace/programs.hpp>
-#include <dapsim/cli/trace/text.hpp>
+#include <dapsim/cli/options/product_options.hpp>
+#include <dapsim/cli/options/setup.hpp>
+#include <dapsim/cli/options/trace_options.hpp>
+#include <dapsim/cli/print/bit_text.hpp>
+#include <dapsim/cli/print/trace_text.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/viewer/page.hpp>
 #include <dapsim/viewer/page/caption.hpp>
@@ -28,24 +30,51 @@ Json json_of(const Trace& trace) {
 }
 
 void trace_kernels(const Arguments& arguments, const std::optional<std::string>& page, Output out) {
-  arguments.refuse({"values", "bits", "instructions"}, "without --microcode");
-  const TraceJob job(arguments);
-  const Recording recording = record(job);
+  Setup setup(arguments, Kernel::outer);
+  setup.require_values();
+  if (!arguments.has("engine")) setup.emulator.engine = default_traced_engine;
+  if (!arguments.has("grid")) setup.machine.side = default_traced_side;
+  const auto [title, traces, ledger] = run_trace(setup.machine, setup.emulator, trace_request(arguments));
 
-  add_run(out.json, job.setup, recording.ledger);
-  out.text = fmt::format("{}, on {}\n\n", job.title(), job.setup.describe());
+  add_run(out.json, setup, ledger);
+  out.text = fmt::format("{}, on {}\n\n", title, setup.describe());
   Table table("lr", {"kernel", "steps", "cycles", "machine time"});
-  for (const Trace& trace : recording.traces) {
+  for (const Trace& trace : traces) {
     out.json["runs"].push_back(json_of(trace));
     table.add({trace.name, grouped(trace.steps.size()), grouped(trace.cycles()),
                duration(trace.machine.seconds(trace.cycles()))});
     if (!page) out.text += fmt::format("The {} kernel\n\n{}\n", trace.name, trace_text(trace));
   }
   out.text += table.text();
-  if (page) write_file(*page, trace_page(job.title(), recording.traces));
+  if (page) write_file(*page, trace_page(title, traces));
 }
 
-void run_trace(const Arguments& arguments, Output out) {
+void trace_microcode(const Arguments& arguments, const std::optional<std::string>& page, Output out) {
+  const MicrocodeRequest request = microcode_request(arguments);
+  Setup setup(arguments);
+  const auto [machine, trace, ledger] = run_trace(request);
+  setup.machine = machine;
+
+  add_run(out.json, setup, ledger);
+  if (!is_real(request.routine)) out.json["format"] = fmt::format("uint{}", request.integer_bits);
+  for (const BitTrace::Stage& stage : trace.stages)
+    out.json["stages"].push_back({{"purpose", stage.purpose}, {"cycles", stage.last + 1 - stage.first}});
+  Table results("ll");
+  for (const BitTrace::Pe& pe : trace.pes) {
+    out.json["results"].push_back(pe.result ? Json(*pe.result) : Json());
+    results.add(
+        {fmt::format("PE {}", out.json["results"].size()), fmt::format("{} = {}", pe.sum, pe.answer())});
+  }
+
+  out.text = fmt::format("{}, on the 1-bit PEs of {}\n\n", trace.title, machine.name);
+  if (page) write_file(*page, trace_page(machine, trace));
+  if (!page) out.text += bit_trace_text(trace, arguments.has("instructions"));
+  out.text +=
+      fmt::format("{}\n{} cycles, {}, for all {} PEs at once.\n", results.text(), grouped(trace.cycles()),
+                  duration(machine.seconds(Cycles(trace.cycles()))), grouped(machine.pes()));
+}
+
+void run_trace_command(const Arguments& arguments, Output out) {
   const auto page = arguments.text("output");
   (arguments.has("microcode") ? trace_microcode : trace_kernels)(arguments, page, out);
   out.text += page ? fmt::format("\nOpen {} in a browser.\n", *page)
@@ -60,11 +89,11 @@ Command trace_command() {
       "Watch a kernel step by step, in a browser or the terminal",
       "[A B | --shape MxKxN | --net SIZES | --microcode NAME] [-o T.html]",
       "--kernel outer,inner -o race.html",
-      {{"output,o", "OUT.html", "write a web page; without it, the steps are printed", {}, guard_page},
+      {{"output,o", "OUT.html", "write a web page; without it, the steps are printed", {}, Takes::page},
        {"kernel", "NAME...",
         "a product: outer, blocked, scalar, inner, systolic, auto or matrix-vector; or, for one matrix: "
         "doubling, transpose-rows or transpose-halves. Two names race on one clock (outer)",
-        traced_kernels},
+        traced_kernels, Takes::words},
        {"race", "", "race the kernel against outer, outer against inner, or the two transpositions"},
        {"shape", "MxKxN", "instead of files: small whole numbers; MxN for one matrix (the size of the grid)"},
        option::transpose_a,
@@ -77,8 +106,11 @@ Command trace_command() {
        {"microcode", "NAME",
         "instead of a kernel: one add, multiply, integer-add or integer-multiply, bit plane by bit plane",
         names<Microcode>},
-       {"values", "A,B...",
-        "its operands, a pair for each PE, as in 1.5,-0.0625,9,8 (four that take different paths)"},
+       {"values",
+        "A,B...",
+        "its operands, a pair for each PE, as in 1.5,-0.0625,9,8 (four that take different paths)",
+        {},
+        Takes::words},
        {"bits", "N", "of its integers, up to 16 (8)"},
        {"instructions", "", "print each of its instructions, as well as each stage"},
        option::machine,
@@ -86,7 +118,7 @@ Command trace_command() {
        option::format,
        {"engine", "NAME", "how the host finds the values: step, or bit for microcode (step)", engines},
        option::seed},
-      run_trace};
+      run_trace_command};
 }
 
 }  // namespace dapsim::cli

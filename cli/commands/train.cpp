@@ -1,113 +1,92 @@
 // dapsim train: trains a network on the array.
-#include <atomic>
+#include <dapsim/study/train.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <dapsim/cli/cluster/cluster.hpp>
-#include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/files.hpp>
-#include <dapsim/cli/interrupt.hpp>
-#include <dapsim/cli/network_options.hpp>
-#include <dapsim/cli/progress.hpp>
+#include <dapsim/cli/options/data_options.hpp>
+#include <dapsim/cli/options/files.hpp>
+#include <dapsim/cli/options/training_options.hpp>
+#include <dapsim/cli/print/training_summary.hpp>
 #include <dapsim/cli/report/report.hpp>
 #include <dapsim/cli/report/series.hpp>
-#include <dapsim/cli/train/job.hpp>
-#include <dapsim/cli/train/safety_copy.hpp>
-#include <dapsim/cli/train/summary.hpp>
-#include <dapsim/io/model_file.hpp>
+#include <dapsim/cli/terminal/interrupt.hpp>
+#include <dapsim/cli/terminal/progress.hpp>
 #include <dapsim/simulator/host/threads.hpp>
 #include <dapsim/study/text.hpp>
 
 namespace dapsim::cli {
 namespace {
 
-TrainingResult train_with_progress(const Setup& setup, TrainingJob& job, SafetyCopy* copy) {
-  ProgressBar bar;
-  std::atomic<Index> steps = 0;
-  job.run.carry_on = [&](Index planned) {
-    if (bar.visible())
-      bar.show(static_cast<double>(++steps) / static_cast<double>(planned) /
-               static_cast<double>(job.run.starts));
-    return interruption() == 0;
-  };
-  job.run.on_epoch = [&](const EpochRecord& record) {
-    bar.set_status(fmt::format("epoch {}  loss {}", record.epoch, figure(record.loss)));
-  };
-  if (copy != nullptr)
-    job.run.save = [&](const Model& model, const Checkpoint& checkpoint) {
-      copy->save(model, checkpoint, bar);
-    };
-  catch_interrupts();
-  return train(setup.machine, setup.emulator, std::move(job.model), std::move(job.checkpoint),
-               std::move(job.data), job.run);
+TrainRequest train_request(const Arguments& arguments, const Setup& setup, Ranks* ranks) {
+  setup.require_values();
+  return {.choices = training_choices(arguments, setup),
+          .data = arguments.has("synthetic") ? arguments.operands(0, 0) : arguments.operands(1, SIZE_MAX),
+          .synthetic = arguments.whole("synthetic", 1),
+          .test = paths(arguments.all("test")),
+          .reading = data_options(arguments),
+          .resume = arguments.text("resume"),
+          .output = arguments.text("output"),
+          .curve = arguments.text("curve"),
+          .emulator = setup.emulator,
+          .ranks = ranks};
 }
 
-/// Returns where, if anywhere.
-std::optional<std::string> save(const Arguments& arguments, const TrainingResult& result) {
-  if (std::ranges::count(result.starts, Ending::interrupted, &StartResult::ending) > 0) note_interrupt();
-  std::optional<std::string> path = arguments.text("output");
-  if (!path && interruption() == 0) return path;
-  path = path ? unless_replacing(*path) : claim_model_name(path, "interrupted").native();
-  write_model(*path, result.model, &result.checkpoint);
-  return path;
+TrainOutcome train_at_terminal(const TrainRequest& request) {
+  std::optional<ProgressBar> bar;
+  TrainOutcome outcome = run_train(
+      request,
+      {.on_begin =
+           [&] {
+             bar.emplace();
+             catch_interrupts();
+           },
+       .on_step = [&](double share_done) { bar.value().show(share_done); },
+       .on_epoch =
+           [&](const EpochRecord& record) {
+             bar.value().set_status(fmt::format("epoch {}  loss {}", record.epoch, figure(record.loss)));
+           },
+       .on_news = [&](const std::string& news) { bar.value().say("dapsim: " + printable(news)); },
+       .wants_stop = [] { return interruption() != 0; }});
+  if (outcome.interrupted) note_interrupt();
+  return outcome;
 }
 
-void save_and_report(const Arguments& arguments, const Setup& setup, const TrainingJob& job,
-                     const TrainingResult& result, const SafetyCopy& copy, Output out) {
-  const std::optional<std::string> saved = save(arguments, result);
-  copy.remove();
-  std::optional<std::string> curve = arguments.text("curve");
-  if (curve) write_curve(*(curve = unless_replacing(*curve)), setup.machine, result);
-  summarise(setup, result, job.test, out);
+void print_training(const Arguments& arguments, Setup setup, const TrainOutcome& outcome, Output out) {
+  setup.machine = outcome.machine;
+  setup.emulator.format = outcome.result.checkpoint.format;
+  summarise(setup, outcome, out);
   if (arguments.has("synthetic"))
     out.text += "\nThe patterns are synthetic digits: the accuracy says nothing about real handwriting.\n";
-  for (const std::string& warning : job.warnings)
+  for (const std::string& warning : outcome.warnings)
     out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
-  out.json["warnings"] = job.warnings;
+  out.json["warnings"] = outcome.warnings;
   out.json["synthetic"] = arguments.has("synthetic");
-  if (arguments.has("report")) out.json["curves"] = learning_curves(setup.machine, result);
-  if (curve != arguments.text("curve"))
-    out.text += fmt::format("\nThe curve is in {}.\n", curve.value_or(""));
-  if (!saved) return;
+  if (arguments.has("report")) out.json["curves"] = learning_curves(setup.machine, outcome.result);
+  if (outcome.curve && outcome.curve->native() != arguments.text("curve"))
+    out.text += fmt::format("\nThe curve is in {}.\n", outcome.curve->native());
+  if (!outcome.saved) return;
   const bool stopped = interruption() != 0;
-  out.json["model"] = *saved;
-  out.text += fmt::format("\n{} {}.{}\n", stopped ? "Interrupted; saved" : "Saved", *saved,
+  out.json["model"] = outcome.saved->native();
+  out.text += fmt::format("\n{} {}.{}\n", stopped ? "Interrupted; saved" : "Saved", outcome.saved->native(),
                           stopped ? " Carry on with --resume." : "");
 }
 
-void run_train(const Arguments& arguments, Output out) {
-  Setup setup(arguments);
-  TrainingJob job = prepare_job(arguments, setup);
-  SafetyCopy copy(arguments.text("output"));
-  save_and_report(arguments, setup, job, train_with_progress(setup, job, &copy), copy, out);
+void train_alone(const Arguments& arguments, Output out) {
+  const Setup setup(arguments);
+  print_training(arguments, setup, train_at_terminal(train_request(arguments, setup, nullptr)), out);
 }
 
-void run_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
+void train_on_ranks(const Arguments& arguments, Output out, Cluster& cluster) {
   Setup setup(arguments);
   setup.take_device(arguments, cluster.rank_on_host());
   Index& threads = setup.emulator.threads;
   if (threads == 0) threads = std::min(cluster.cores(), host::available_threads());
-  const bool writes = cluster.rank() == 0;
-  TrainingJob job = prepare_job(arguments, setup);
-  const bool divides =
-      job.run.starts > 1 || job.checkpoint.recipe.batch_size(job.data.patterns()) == job.data.patterns();
-  if (!divides) {
-    const std::string fault = fmt::format(
-        "one run in batches of {} cannot use several ranks: each step needs the one before, and is too short "
-        "to "
-        "repay combining their gradients. Use --batch all, or --restarts, or one rank",
-        job.checkpoint.recipe.batch);
-    if (arguments.has("batch")) throw InputError(fault);
-    job.warnings.push_back("rank 0 did all the work, since " + fault);
-  }
-  if (!writes) job.test = {};
-  job.run.ranks = &cluster;
-  SafetyCopy copy(arguments.text("output"));
-  const TrainingResult result = train_with_progress(setup, job, writes ? &copy : nullptr);
+  const TrainOutcome outcome = train_at_terminal(train_request(arguments, setup, &cluster));
   const Index all_threads = cluster.sum(threads);
-  if (!writes) return;
-  save_and_report(arguments, setup, job, result, copy, out);
+  if (cluster.rank() != 0) return;
+  print_training(arguments, setup, outcome, out);
   out.json["cluster"] = {
       {"ranks", cluster.size()}, {"threads", all_threads}, {"combining_seconds", cluster.combining.count()}};
   out.text += fmt::format("\nIt ran on {} ranks, with {} threads in all.\n", cluster.size(), all_threads);
@@ -124,11 +103,15 @@ Command train_command() {
       {{"net", "SIZES",
         "the sizes of the layers, inputs first, as in 64:32:10 or 3x32x32:conv32k5p2:maxpool2:dropout0.5:10, "
         "or cifar-small (one hidden layer of 128)"},
-       {"test", "DATA...", "patterns to score the result on; they never steer training"},
+       {"test", "DATA...", "patterns to score the result on; they never steer training", {}, Takes::data_set},
        {"synthetic", "N", "instead of DATA, make N synthetic digits, and others to test on"},
-       {"output,o", "OUT.onnx", "save the model", {}, guard_model},
-       {"resume", "FILE", "carry on from a model, with its settings unless others are given"},
-       {"curve", "OUT.csv", "write the learning curve", {}, guard_curve},
+       {"output,o", "OUT.onnx", "save the model", {}, Takes::output},
+       {"resume",
+        "FILE",
+        "carry on from a model, with its settings unless others are given",
+        {},
+        Takes::input},
+       {"curve", "OUT.csv", "write the learning curve", {}, Takes::output},
        {"checkpoint-every", "SECONDS",
         "keep a copy of the model beside the output, in case the run is killed (60)"},
        option::report,
@@ -176,8 +159,9 @@ Command train_command() {
        option::device,
        option::threads,
        option::seed},
-      run_train,
-      run_on_ranks};
+      train_alone,
+      train_on_ranks,
+      true};
 }
 
 }  // namespace dapsim::cli

@@ -1,7 +1,7 @@
 // The bill, line by line: count x cost = cycles, and where each cost comes from.
 #pragma once
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 
 namespace dapsim::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/options/network_options.hpp>
 #include <dapsim/io/model_file.hpp>
 #include <dapsim/io/text/text.hpp>
 #include <dapsim/io/topology_file.hpp>

@@ -1,7 +1,7 @@
 // What `cost` prices: a network, or a list of products.
 #pragma once
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/mlp/cost.hpp>
 
 namespace dapsim::cli {

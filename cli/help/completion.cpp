@@ -35,7 +35,8 @@ Words values_of(const Option& option) {
 std::string offers(const Command& command) {
   const std::vector<Option> options = with_common_options(command);
   // An operand is a file, or for `machine` whatever the option of that name takes.
-  std::string text = offer(fmt::format("{} operands", command.name), values_of({command.name, "FILE", ""})) +
+  std::string text = offer(fmt::format("{} operands", command.name),
+                           values_of({command.name, "FILE", "", {}, Takes::input})) +
                      offer(fmt::format("{} options", command.name), names_of(options));
   for (const Option& option : options) {
     if (option.value.empty()) continue;

@@ -1,8 +1,8 @@
 // The commands' tables of options, in each form that a user can ask for.
 #pragma once
 
-#include <dapsim/cli/colour.hpp>
 #include <dapsim/cli/command.hpp>
+#include <dapsim/cli/terminal/colour.hpp>
 
 namespace dapsim::cli {
 

@@ -1,16 +1,9 @@
 // --report: a command's JSON in one self-contained page, whose scripts draw the plots and tables.
 #pragma once
 
-#include <dapsim/cli/files.hpp>
+#include <dapsim/cli/options/files.hpp>
 
 namespace dapsim::cli {
-
-namespace option {
-
-inline constexpr Option report{
-    "report", "OUT.html", "also write a page of plots, which works offline", {}, guard_page};
-
-}  // namespace option
 
 /// Throws InputError if this build cannot make reports. Call it before the work.
 void require_vega();

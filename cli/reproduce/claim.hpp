@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 
 namespace dapsim::cli {
 

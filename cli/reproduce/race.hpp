@@ -1,7 +1,7 @@
 // Races ways of training, from the same weights to the same loss, on the machine's clock.
 #pragma once
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/mlp/data/dataset.hpp>
 #include <dapsim/mlp/train/steps.hpp>
 

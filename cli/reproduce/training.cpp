@@ -3,10 +3,10 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/progress.hpp>
+#include <dapsim/cli/options/data_options.hpp>
 #include <dapsim/cli/reproduce/claim.hpp>
 #include <dapsim/cli/reproduce/heats.hpp>
+#include <dapsim/cli/terminal/progress.hpp>
 #include <dapsim/io/dataset_file.hpp>
 #include <dapsim/study/text.hpp>
 

@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/options/network_options.hpp>
 #include <dapsim/cli/sweep/values.hpp>
 #include <dapsim/simulator/machine_file.hpp>
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/network_options.hpp>
+#include <dapsim/cli/options/network_options.hpp>
 #include <dapsim/cli/sweep/axes.hpp>
 #include <dapsim/cli/sweep/values.hpp>
 #include <dapsim/simulator/host/threads.hpp>

@@ -1,7 +1,7 @@
 // A sweep: some axes, and a price for each kernel at every mix of their values.
 #pragma once
 
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/mlp/cost.hpp>
 
 namespace dapsim::cli {

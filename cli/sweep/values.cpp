@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <dapsim/cli/arguments.hpp>
+#include <dapsim/cli/options/arguments.hpp>
 #include <dapsim/simulator/base/error.hpp>
 
 namespace dapsim::cli {

@@ -9,6 +9,7 @@
 #include <dapsim/io/array/array_file.hpp>
 #include <dapsim/io/array/npy.hpp>
 #include <dapsim/io/array/value_buffer.hpp>
+#include <dapsim/io/file/extension.hpp>
 #include <dapsim/io/file/file_kind.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/table/table_reader.hpp>
@@ -41,7 +42,7 @@ void write_table(std::ostream& out, View matrix, char separator) {
 using Writer = void (*)(std::ostream&, View);
 
 Writer writer_for(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".npy") return write_npy;
   if (extension == ".tsv") return [](std::ostream& out, View matrix) { write_table(out, matrix, '\t'); };
   if (extension == ".csv" || (extension.empty() && is_stream(path))) {

@@ -124,6 +124,44 @@ ColumnRoles match_by_position(const TableColumns& table, DataOptions options, co
   return assign_roles(table, options, file);
 }
 
+bool is_among(const std::vector<Index>& columns, Index column) {
+  return std::ranges::count(columns, column) > 0;
+}
+
+bool is_among(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::any_of(names, [&](const std::string& other) {
+    return lower_case(composed(other)) == lower_case(composed(name));
+  });
+}
+
+/// A model that is trained further keeps its inputs, so the options may only repeat what it remembers.
+void check_restated(const TableColumns& table, const ColumnRoles& roles, const DataOptions& options,
+                    const Place& file) {
+  const auto refuse = [&](Index column, std::string_view was, std::string_view option) {
+    file.fail(fmt::format("{} was {} in training, and resuming cannot change that: leave it out of {}",
+                          table.describe(column), was, option));
+  };
+  std::vector<Index> ignored;
+  for (const std::string& list : options.ignore_columns) {
+    // What was left out of the training table need not be in this one.
+    if (is_among(options.trained.names, list) && !is_among(table.names, list)) continue;
+    std::ranges::copy(find_columns(table, list, "--ignore-column", file), std::back_inserter(ignored));
+  }
+  for (const Index column : ignored) {
+    if (is_among(roles.features, column)) refuse(column, "a feature", "--ignore-column");
+    if (is_among(roles.labels, column)) refuse(column, "the label", "--ignore-column");
+  }
+  for (const std::string& list : options.categorical_columns) {
+    for (const Index column : find_columns(table, list, "--categorical", file)) {
+      if (is_among(ignored, column) || is_among(roles.labels, column)) continue;
+      const auto feature =
+          static_cast<Index>(std::ranges::find(roles.features, column) - roles.features.begin());
+      if (feature == roles.features.size()) refuse(column, "not a feature", "--categorical");
+      if (!options.trained.is_categorical(feature)) refuse(column, "read as numbers", "--categorical");
+    }
+  }
+}
+
 }  // namespace
 
 Columns remember(const TableColumns& table, const ColumnRoles& roles) {
@@ -137,7 +175,9 @@ Columns remember(const TableColumns& table, const ColumnRoles& roles) {
 ColumnRoles match_roles(const TableColumns& table, const DataOptions& options, const Place& file) {
   if (options.trained.empty()) return assign_roles(table, options, file);
   const bool named = !options.trained.names.empty() && !table.names.empty();
-  return named ? match_by_name(table, options, file) : match_by_position(table, options, file);
+  ColumnRoles roles = named ? match_by_name(table, options, file) : match_by_position(table, options, file);
+  if (!options.labels_optional) check_restated(table, roles, options, file);
+  return roles;
 }
 
 }  // namespace dapsim

@@ -35,7 +35,7 @@ class Chooser {
 
   Indices labels_beside(const Indices& features) const {
     if (asks_for_no_labels(*options_)) return {};
-    Indices labels = find_all(trimmed(options_->label_column), every_column(), "--label-column");
+    Indices labels = among_all(trimmed(options_->label_column), "--label-column");
     const auto both = std::ranges::find_first_of(labels, features);
     if (both != labels.end()) {
       file_.fail(
@@ -43,6 +43,10 @@ class Chooser {
                       table_->describe(*both)));
     }
     return labels;
+  }
+
+  Indices among_all(std::string_view list, std::string_view option) const {
+    return find_all(list, every_column(), option);
   }
 
   void check(const ColumnRoles& roles) const {
@@ -173,6 +177,11 @@ ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features
                           const Place& file) {
   Indices labels = Chooser(table, options, file).labels_beside(features);
   return {.features = std::move(features), .labels = std::move(labels)};
+}
+
+std::vector<Index> find_columns(const TableColumns& table, std::string_view list, std::string_view option,
+                                const Place& file) {
+  return Chooser(table, DataOptions{}, file).among_all(list, option);
 }
 
 bool could_be_feature(const TableColumns& table, Index column, bool categorical) {

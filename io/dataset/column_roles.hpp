@@ -21,6 +21,9 @@ ColumnRoles assign_roles(const TableColumns& table, const DataOptions& options, 
 /// For a table whose features are known: `options.label_column` chooses among its other columns.
 ColumnRoles assign_labels(const TableColumns& table, std::vector<Index> features, const DataOptions& options,
                           const Place& file);
+/// The columns that `list` names, by name or number. `option` is for the message if there is no such column.
+std::vector<Index> find_columns(const TableColumns& table, std::string_view list, std::string_view option,
+                                const Place& file);
 /// False for row names, a column that the header calls a label, and text unless it is to be `categorical`.
 bool could_be_feature(const TableColumns& table, Index column, bool categorical);
 

@@ -13,6 +13,9 @@ namespace dapsim {
 
 enum class Task : std::uint8_t { automatic, classification, regression };
 
+template <>
+inline constexpr auto names<Task> = std::to_array<std::string_view>({"auto", "classification", "regression"});
+
 struct DataOptions {
   /// `first`, `last`, `none`, a name, a number from 1, or a comma list of several regression targets. If it
   /// is empty, the rules in docs/data.md choose.

@@ -74,4 +74,18 @@ Dataset read_dataset(std::span<const std::filesystem::path> files, const DataOpt
   return data;
 }
 
+DataOptions suiting(const Network& network, DataOptions options) {
+  options.features = network.inputs();
+  options.outputs = network.outputs();
+  options.image = network.input_image();
+  return options;
+}
+
+DataOptions suiting(const Model& model, DataOptions options) {
+  options = suiting(model.network, std::move(options));
+  options.classes = model.classes;
+  options.trained = model.columns;
+  return options;
+}
+
 }  // namespace dapsim

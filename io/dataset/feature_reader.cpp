@@ -8,7 +8,7 @@
 
 namespace dapsim {
 
-void Tally::add(std::string_view text, const Place& place) {
+void Sightings::add(std::string_view text, const Place& place) {
   if (count++ > 0) return;
   first_place = place.text();
   first_text = text;

@@ -13,7 +13,7 @@ inline constexpr float gap_value = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float unknown_value = -1;
 
 /// Cells of one kind in one column.
-struct Tally {
+struct Sightings {
   Index count = 0;
   std::string first_place{};
   std::string first_text{};
@@ -31,8 +31,8 @@ struct Feature {
   bool declared = false;    ///< the file says what it holds
   bool overflowed = false;  ///< it passed `max_categories` with most values different, and is read no more
   Categories categories{};
-  Tally gaps{};
-  Tally unknown{};  ///< values that training did not see
+  Sightings gaps{};
+  Sightings unknown{};  ///< values that training did not see
 
   /// What to do if it holds something that is not a number.
   std::string advice() const;

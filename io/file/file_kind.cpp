@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <dapsim/io/file/extension.hpp>
 #include <dapsim/io/file/known_kinds.hpp>
-#include <dapsim/io/text/text.hpp>
 
 namespace dapsim {
 namespace {
@@ -44,7 +44,7 @@ constexpr std::array<Need, 4> needs{
     std::error_code unknown;
     if (!entry->is_regular_file(unknown) || entry->path().filename().native().starts_with('.')) continue;
     ++files;
-    if (std::ranges::count(image_endings, lower_case(entry->path().extension().native())) != 0) ++images;
+    if (std::ranges::count(image_endings, extension_of(entry->path())) != 0) ++images;
   }
   const Place place{.file = folder.native()};
   if (2 * images > files) refuse(place, {.name = "a folder of images", .ways = {images_to_arrays}}, wanted);

@@ -137,6 +137,10 @@ fs::path claim_beside(const fs::path& path, std::string_view word) {
   }
 }
 
+fs::path claim_or_beside(const fs::path& path, std::string_view word) {
+  return is_stream(path) || claim(path) ? path : claim_beside(path, word);
+}
+
 // Only trying is sure: permissions say nothing of a quota, or of what a file system denies even to root.
 bool is_writable(const fs::path& folder) {
   const fs::path trial = temporary_in(folder);

@@ -25,6 +25,9 @@ bool claim(const std::filesystem::path& path);
 /// Claims a name beside `path`: m.WORD.onnx for m.onnx, or else m.WORD-2.onnx and so on.
 std::filesystem::path claim_beside(const std::filesystem::path& path, std::string_view word);
 
+/// Claims `path` itself if it is free, or else a name beside it. A stream is always free.
+std::filesystem::path claim_or_beside(const std::filesystem::path& path, std::string_view word);
+
 /// Whether a file can be made in `folder`.
 bool is_writable(const std::filesystem::path& folder);
 

@@ -1,6 +1,7 @@
 // What some work costs, in time and in memory.
 #pragma once
 
+#include <dapsim/kernels/emulator.hpp>
 #include <dapsim/mlp/net/memory_plan.hpp>
 
 namespace dapsim {

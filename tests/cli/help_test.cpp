@@ -17,6 +17,21 @@ TEST(Help, EveryCommandHasHelpWithAnExample) {
   }
 }
 
+TEST(Help, EachPlaceholderTellsTheTruthAboutItsOption) {
+  for (const cli::Command& command : cli::all_commands()) {
+    EXPECT_EQ(command.operands_are_data, command.usage.starts_with("DATA...")) << command.name;
+    for (const cli::Option& option : with_common_options(command)) {
+      SCOPED_TRACE(fmt::format("{} --{}", command.name, option.name()));
+      const std::string_view value = option.value;
+      EXPECT_EQ(option.repeats(), value.ends_with("..."));
+      EXPECT_EQ(option.takes_several(), value == "DATA..." || value == "WHICH...");
+      EXPECT_EQ(option.reads_file(), value == "DATA..." || value.find("FILE") != std::string_view::npos);
+      EXPECT_EQ(option.writes_file(), value.starts_with("OUT"));
+      EXPECT_EQ(option.takes == cli::Takes::page, value == "OUT.html");
+    }
+  }
+}
+
 TEST(Help, TheVersionIsThreeNumbers) {
   EXPECT_THAT(dapsim({"--version"}).out, testing::MatchesRegex("dapsim [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 }

@@ -3,8 +3,6 @@
 
 #include <sys/resource.h>
 
-#include <dapsim/cli/train/summary.hpp>
-
 #include "shell.hpp"
 
 namespace dapsim::test {
@@ -21,9 +19,6 @@ const std::vector<std::pair<std::string, std::string>> writers{
     {"sweep --shape 1..99+1x4x4 -o", "sweep.json"},
     {"trace -o", "trace.html"}};
 
-/// Any of those files may replace this.
-const std::string earlier = std::string(cli::curve_header) + "\nearlier";
-
 class Mishap : public WithShell {
  protected:
   void SetUp() override {
@@ -32,6 +27,13 @@ class Mishap : public WithShell {
   }
 
   std::string errors() const { return contents(folder / "errors"); }
+
+  /// Leaves a file that `command` may replace, and that differs from any that it writes. Returns its
+  /// contents.
+  std::string write_earlier(const std::string& command, const std::string& file) {
+    EXPECT_EQ(shell(fmt::format("\"$DAPSIM\" {0} {1} >/dev/null && echo earlier >>{1}", command, file)), 0);
+    return contents(folder / file);
+  }
 
   /// Of any command so far.
   static long peak_kilobytes() {
@@ -44,7 +46,7 @@ class Mishap : public WithShell {
 // A limit on the size of files stands for a full disk: a write fails part of the way through.
 TEST_F(Mishap, AFullDiskLeavesTheEarlierFileAndNoOther) {
   for (const auto& [command, file] : writers) {
-    folder.write(file, earlier);
+    const std::string earlier = write_earlier(command, file);
     EXPECT_EQ(shell(fmt::format("trap '' XFSZ; ulimit -f 1; \"$DAPSIM\" {} {} 2>errors", command, file)), 1);
     EXPECT_THAT(errors(), HasSubstr(file + ": cannot write it"));
     EXPECT_EQ(contents(folder / file), earlier);
@@ -55,7 +57,7 @@ TEST_F(Mishap, AFullDiskLeavesTheEarlierFileAndNoOther) {
 // With its signal left alone, the same limit kills the program in the middle of a write.
 TEST_F(Mishap, AKillDuringASaveLeavesTheEarlierFile) {
   for (const auto& [command, file] : writers) {
-    folder.write(file, earlier);
+    const std::string earlier = write_earlier(command, file);
     EXPECT_EQ(shell(fmt::format("ulimit -c 0; ulimit -f 1; {{ \"$DAPSIM\" {} {}; exit; }} 2>errors", command,
                                 file)),
               128 + SIGXFSZ);

@@ -68,6 +68,31 @@ TEST_F(Tables, RenumberingTheRowsChangesNoPrediction) {
   EXPECT_GE(result["test_accuracy"], 0.98);
 }
 
+TEST_F(Tables, AResumedRunTakesOnlyTheColumnOptionsThatItsModelRemembers) {
+  const std::string data = folder.write("t.csv", "p,q,x,label\n1,2,3,0\n4,5,7,1\n");
+  const Words first{"--ignore-column", "p", "--categorical", "q"};
+  result_of(Words{"train", data, "--epochs", "1", "-o", model} + first);
+  const Words resume{"train", "--epochs", "1", "--resume", model};
+  result_of(resume + Words{data} + first);
+  result_of(resume + Words{data, "--ignore-column", "1", "--categorical", "2"});
+  result_of(resume + Words{folder.write("less.csv", "X,Q,label\n3,2,0\n7,5,1\n")} + first);
+  result_of(resume +
+            Words{folder.write("more.csv", "r,q,x,label\n1,2,3,0\n4,5,7,1\n"), "--ignore-column", "r"});
+
+  for (const Words& change : {Words{"--ignore-column", "x", "'x') was a feature"},
+                              {"--ignore-column", "2", "'q') was a feature"},
+                              {"--ignore-column", "label", "was the label"},
+                              {"--ignore-column", "z", "not one of its columns"},
+                              {"--categorical", "x", "'x') was read as numbers"},
+                              {"--categorical", "p", "'p') was not a feature"}}) {
+    EXPECT_THAT(refusal_of(resume + Words{data, change[0], change[1]}),
+                AllOf(HasSubstr(change[0]), HasSubstr(change[2])));
+  }
+  EXPECT_THAT(
+      refusal_of(resume + Words{folder.write("bare.csv", "1,2,3,0\n4,5,7,1\n"), "--categorical", "3"}),
+      HasSubstr("was read as numbers"));
+}
+
 TEST_F(Tables, IgnoredColumnsRunUpToTheNextFile) {
   const std::string data = folder.write("t.csv", "p,q,x,label\n1,2,3,0\n4,5,7,1\n");
   for (const Words& words : {Words{data, "--ignore-column", "p", "q"},

@@ -1,0 +1,55 @@
+#include <dapsim/cli/options/setup.hpp>
+
+#include <fmt/format.h>
+
+#include <dapsim/kernels/engines/gpu/gpu.hpp>
+#include <dapsim/simulator/machine_file.hpp>
+
+namespace dapsim::cli {
+
+Setup::Setup(const Arguments& arguments)
+    : Setup(arguments, arguments.choice<Kernel>("kernel").value_or(Kernel::outer)) {}
+
+Setup::Setup(const Arguments& arguments, Kernel chosen)
+    : machine_file(machine_text(arguments.text("machine").value_or(default_machine))),
+      machine(parse_machine(machine_file, arguments.text("machine").value_or(default_machine))),
+      emulator{.format = arguments.choice<Format>("format").value_or(Format::real24),
+               .engine = arguments.choice<Engine>("engine").value_or(Engine::fast),
+               .threads = arguments.whole("threads", 1).value_or(0),
+               .word_bits = arguments.whole("bits", 1).value_or(0),
+               .summation = arguments.choice<Summation>("sum").value_or(Summation::pairwise)},
+      kernel(chosen),
+      seed(arguments.whole("seed").value_or(1)) {
+  machine.side = arguments.whole("grid", 2, max_side).value_or(machine.side);
+  check_side(machine.side);
+  take_device(arguments, 0);
+}
+
+void Setup::take_device(const Arguments& arguments, Index turn) {
+  if (emulator.engine != Engine::gpu) {
+    arguments.refuse({"device"}, "without --engine gpu");
+    return;
+  }
+  const gpu::DeviceInfo device = gpu::choose_device(arguments.text("device").value_or(""), turn);
+  emulator.device = std::to_string(device.number);
+  device_name = device.name;
+}
+
+std::string Setup::describe() const {
+  return fmt::format("{0} ({1}x{1}, {2} MHz), {3}{4}", machine.name, machine.side, machine.clock_mhz,
+                     emulator.word_bits == 0 ? std::string(name_of(emulator.format))
+                                             : fmt::format("{}-bit words", emulator.word_bits),
+                     device_name.empty() ? "" : fmt::format(", computed by {}", device_name));
+}
+
+void Setup::require_values() const {
+  if (emulator.engine == Engine::count)
+    throw InputError(
+        "this command needs values, which the count engine does not compute; 'dapsim cost' counts");
+}
+
+double Setup::host_seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+}  // namespace dapsim::cli

@@ -1,0 +1,62 @@
+// The options that say what to run on, which most commands share.
+#pragma once
+
+#include <chrono>
+
+#include <dapsim/cli/options/arguments.hpp>
+#include <dapsim/kernels/emulator.hpp>
+
+namespace dapsim::cli {
+
+/// Those that --kernel offers. A batch of one brings in the other.
+inline constexpr auto product_kernels = std::span(names<Kernel>).first(index_of(Kernel::matrix_vector));
+
+namespace option {
+
+inline constexpr Option machine{
+    "machine", "NAME|FILE", "a built-in machine or a machine file (dap510c)", {}, Takes::input};
+inline constexpr Option grid{"grid", "N", "the side of the grid, in place of the machine's own"};
+inline constexpr Option format{"format", "NAME", "real24 or float32 (real24)", names<Format>};
+inline constexpr Option kernel{"kernel", "NAME",
+                               "the matrix product: outer, blocked, scalar, inner, systolic or auto (outer)",
+                               product_kernels};
+inline constexpr Option sum{"sum", "HOW",
+                            "for products of over 1,024 terms: pairwise in runs, or single (pairwise)",
+                            names<Summation>};
+inline constexpr Option engine{"engine", "NAME",
+                               "how the host finds the values: fast, step, bit for microcode, or gpu (fast)",
+                               std::span(names<Engine>).subspan(1)};
+inline constexpr Option device{
+    "device", "WHICH",
+    "for --engine gpu: a number from 'dapsim devices', or part of a name (the first usable)"};
+inline constexpr Option threads{"threads", "N", "host threads; they never change a result (every core)"};
+inline constexpr Option seed{"seed", "N", "for all that is random (1)"};
+
+}  // namespace option
+
+struct Setup {
+  explicit Setup(const Arguments& arguments);
+  /// For a command that reads --kernel in a way of its own.
+  Setup(const Arguments& arguments, Kernel chosen);
+
+  /// For the gpu engine, takes the device that falls to this one of the processes on a computer.
+  void take_device(const Arguments& arguments, Index turn);
+
+  /// Such as "dap510c (32x32, 10 MHz), real24".
+  std::string describe() const;
+  Index word_bits() const { return emulator.word_bits == 0 ? bits_of(emulator.format) : emulator.word_bits; }
+  /// Throws if the engine only counts.
+  void require_values() const;
+  /// Since the setup was made.
+  double host_seconds() const;
+
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  std::string machine_file;  ///< its text
+  Machine machine;
+  EmulatorOptions emulator;
+  std::string device_name;  ///< if the engine runs on one
+  Kernel kernel;
+  std::uint64_t seed;
+};
+
+}  // namespace dapsim::cli
