@@ -45,13 +45,15 @@ void write_predictions(const std::filesystem::path& path, View outputs,
     std::vector<std::string> header = header_of(outputs, classes);
     std::ranges::transform(header, header.begin(), csv_field);
     file << fmt::format("{}\n", fmt::join(header, separator));
+    std::vector<float> values(outputs.rows);
     for (Index row = 0, pattern = 0; row < rows; ++row) {
       if (std::ranges::binary_search(skipped_rows, row)) {
         file << fmt::format("{}\n", fmt::join(std::vector<std::string_view>(header.size(), "NA"), separator));
         continue;
       }
       if (!classes.empty()) file << csv_field(classes[class_of(outputs, pattern)]) << separator;
-      file << fmt::format("{}\n", fmt::join(std::span(&outputs(0, pattern), outputs.rows), separator));
+      for (Index i = 0; i < outputs.rows; ++i) values[i] = outputs(i, pattern);
+      file << fmt::format("{}\n", fmt::join(values, separator));
       ++pattern;
     }
   });

@@ -14,11 +14,12 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Matrix read(std::string_view bytes) { return read_matrix(TempFolder().write("m.csv", bytes)); }
+Matrix matrix_in(std::string_view bytes) { return read_matrix(TempFolder().write("m.csv", bytes)); }
 
 void expect_refused(std::initializer_list<std::pair<std::string, std::string>> cases) {
   for (const auto& entry : cases) {
-    EXPECT_THAT(refusal([&] { read(entry.first); }), HasSubstr(entry.second)) << entry.first.substr(0, 80);
+    EXPECT_THAT(refusal([&] { matrix_in(entry.first); }), HasSubstr(entry.second))
+        << entry.first.substr(0, 80);
   }
 }
 
@@ -57,13 +58,13 @@ TEST(TextMatrix, IsTheSameHoweverItWasSaved) {
            "sep=;\n1.5;-2;3\n4;0.25;600\n", "# 2 rows\n1.5 -2 3\n# 7 8 9\n4 0.25 600\n",
            ",0,1,2\n0,1.5,-2,3\n1,4,0.25,600\n", "Title\n,,1.5,-2,3\n,,4,0.25,600\n",
            gzipped("1.5,-2,3\n4,0.25,600\n")}) {
-    EXPECT_TRUE(read(text) == clean) << text;
+    EXPECT_TRUE(matrix_in(text) == clean) << text;
   }
 }
 
 TEST(TextMatrix, MayBeOneRowOrOneColumn) {
-  EXPECT_TRUE(read("0 1 2 3") == (Matrix{{0, 1, 2, 3}}));
-  EXPECT_TRUE(read("x\n1\n2.5\n") == (Matrix{{1}, {2.5F}}));
+  EXPECT_TRUE(matrix_in("0 1 2 3") == (Matrix{{0, 1, 2, 3}}));
+  EXPECT_TRUE(matrix_in("x\n1\n2.5\n") == (Matrix{{1}, {2.5F}}));
 }
 
 TEST(TextMatrix, NeverLosesADamagedFirstRowAsAHeader) {
@@ -109,12 +110,12 @@ TEST(Limits, StopAFileBeforeItTakesTheMachine) {
 }
 
 TEST(BinaryMatrix, HasAnyRealTypeAndEitherOrder) {
-  EXPECT_TRUE(read(npy("|i1", "2,", "\1\xFF")) == (Matrix{{1}, {-1}}));
-  EXPECT_TRUE(read(npy(">u2", "1L, 2L", "\1\2\xFF\xFF")) == (Matrix{{258, 65535}}));
-  EXPECT_TRUE(read(npy("<f2", "1, 2", "\0\xC1\1\0"s)) == (Matrix{{-2.5F, 0x1p-24F}}));
-  EXPECT_TRUE(read(npy("|u1", "2, 3", "\1\2\3\4\5\6", "True")) == (Matrix{{1, 3, 5}, {2, 4, 6}}));
-  EXPECT_TRUE(read(idx(0x0D, {1, 1}, "\x3F\xC0\0\0"s)) == (Matrix{{1.5F}}));
-  EXPECT_TRUE(read(idx(0x0B, {1}, "\xFF\xFE")) == (Matrix{{-2}}));
+  EXPECT_TRUE(matrix_in(npy("|i1", "2,", "\1\xFF")) == (Matrix{{1}, {-1}}));
+  EXPECT_TRUE(matrix_in(npy(">u2", "1L, 2L", "\1\2\xFF\xFF")) == (Matrix{{258, 65535}}));
+  EXPECT_TRUE(matrix_in(npy("<f2", "1, 2", "\0\xC1\1\0"s)) == (Matrix{{-2.5F, 0x1p-24F}}));
+  EXPECT_TRUE(matrix_in(npy("|u1", "2, 3", "\1\2\3\4\5\6", "True")) == (Matrix{{1, 3, 5}, {2, 4, 6}}));
+  EXPECT_TRUE(matrix_in(idx(0x0D, {1, 1}, "\x3F\xC0\0\0"s)) == (Matrix{{1.5F}}));
+  EXPECT_TRUE(matrix_in(idx(0x0B, {1}, "\xFF\xFE")) == (Matrix{{-2}}));
 }
 
 TEST(BinaryMatrix, IsRefusedWithTheCause) {
@@ -129,12 +130,14 @@ TEST(BinaryMatrix, IsRefusedWithTheCause) {
 }
 
 TEST(MatrixMarket, FillsInZerosAndTheOtherTriangle) {
-  EXPECT_TRUE(read("%%MatrixMarket matrix array real general\n2 2\n1\n2\n3\n4\n") ==
+  EXPECT_TRUE(matrix_in("%%MatrixMarket matrix array real general\n2 2\n1\n2\n3\n4\n") ==
               (Matrix{{1, 3}, {2, 4}}));
-  EXPECT_TRUE(read("%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n") == (Matrix{{1, 2}, {2, 3}}));
-  EXPECT_TRUE(read("%%MatrixMarket MATRIX Coordinate Real skew-symmetric\n% note\n\n2 2 1\n2 1 5\n") ==
+  EXPECT_TRUE(matrix_in("%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n") ==
+              (Matrix{{1, 2}, {2, 3}}));
+  EXPECT_TRUE(matrix_in("%%MatrixMarket MATRIX Coordinate Real skew-symmetric\n% note\n\n2 2 1\n2 1 5\n") ==
               (Matrix{{0, -5}, {5, 0}}));
-  EXPECT_TRUE(read("%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n") == (Matrix{{0, 1}}));
+  EXPECT_TRUE(matrix_in("%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n") ==
+              (Matrix{{0, 1}}));
 }
 
 TEST(MatrixMarket, IsRefusedWithTheLineAndTheCause) {

@@ -20,7 +20,9 @@ TEST(Results, EachReplacesOnlyAnEmptyFileOrOneOfItsOwnKind) {
   small.network = parse_network("3:2");
   small.weights = small.network.random_weights(1);
   write_model(folder / "model", small, nullptr);
-  write_curve(folder / "curve", {}, {});
+  folder.write(
+      "curve",
+      "epoch,loss,accuracy,machine_seconds,validation_loss,validation_accuracy,start\n1,0.5,,1,,,1\n");
   write_predictions(folder / "classes.csv", outputs, {"a", "b"});
   write_predictions(folder / "quantities.tsv", outputs, {});
   write_predictions(folder / "outputs.npy", outputs, {});
