@@ -1,8 +1,8 @@
 // The command line's own small languages. Nothing is run, and no file that the input names is opened.
 #include <algorithm>
 
-#include <dapsim/cli/shape.hpp>
-#include <dapsim/cli/train/choices.hpp>
+#include <dapsim/cli/options/product_options.hpp>
+#include <dapsim/cli/options/training_options.hpp>
 #include <dapsim/study/sweep/axes.hpp>
 #include <dapsim/study/sweep/values.hpp>
 

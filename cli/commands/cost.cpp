@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/files.hpp>
-#include <dapsim/cli/network_options.hpp>
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/files.hpp>
+#include <dapsim/cli/options/network_options.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/io/model_file.hpp>
 
 namespace dapsim::cli {
@@ -43,28 +43,29 @@ void print_cost(const Arguments& arguments, Output out) {
 }  // namespace
 
 Command cost_command() {
-  return {"cost",
-          "Price a network on the grid, without running it",
-          "--net SIZES | --model M.onnx | --topology T.csv [--pass forward|train] [--batch N]",
-          "--net 128:64:10 --pass train --explain",
-          {option::net,
-           {"model", "FILE", "the layers of an ONNX model, without its scaling"},
-           {"topology", "FILE", "a list of products or convolutions, in SCALE-Sim's CSV forms"},
-           option::pass,
-           {"batch", "N",
-            "patterns in the pass; a net takes 1 by the matrix-vector kernel (1024; 1 for --topology)"},
-           option::activation,
-           option::priced_output_activation,
-           option::priced_loss,
-           {"explain", "", "show count x cost = cycles for each primitive, and the cost's origin"},
-           {"bits", "N", "price words of this length (the format's own)"},
-           option::report,
-           option::machine,
-           option::grid,
-           option::format,
-           option::kernel,
-           option::sum},
-          print_cost};
+  return {
+      "cost",
+      "Price a network on the grid, without running it",
+      "--net SIZES | --model M.onnx | --topology T.csv [--pass forward|train] [--batch N]",
+      "--net 128:64:10 --pass train --explain",
+      {option::net,
+       {"model", "FILE", "the layers of an ONNX model, without its scaling", {}, Takes::input},
+       {"topology", "FILE", "a list of products or convolutions, in SCALE-Sim's CSV forms", {}, Takes::input},
+       option::pass,
+       {"batch", "N",
+        "patterns in the pass; a net takes 1 by the matrix-vector kernel (1024; 1 for --topology)"},
+       option::activation,
+       option::priced_output_activation,
+       option::priced_loss,
+       {"explain", "", "show count x cost = cycles for each primitive, and the cost's origin"},
+       {"bits", "N", "price words of this length (the format's own)"},
+       option::report,
+       option::machine,
+       option::grid,
+       option::format,
+       option::kernel,
+       option::sum},
+      run_cost};
 }
 
 }  // namespace dapsim::cli

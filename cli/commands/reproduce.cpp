@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include <dapsim/cli/data_options.hpp>
-#include <dapsim/cli/files.hpp>
-#include <dapsim/cli/progress.hpp>
-#include <dapsim/cli/setup.hpp>
+#include <dapsim/cli/options/data_options.hpp>
+#include <dapsim/cli/options/files.hpp>
+#include <dapsim/cli/terminal/progress.hpp>
+#include <dapsim/cli/options/setup.hpp>
 #include <dapsim/io/dataset_file.hpp>
 
 namespace dapsim::cli {
@@ -38,7 +38,7 @@ Command reproduce_command() {
           "[--training [--data DATA]] [--sensitivity]",
           "--sensitivity",
           {{"training", "", "also test the claims that need training, on synthetic digits"},
-           {"data", "DATA...", "test them on these patterns instead"},
+           {"data", "DATA...", "test them on these patterns instead", {}, Takes::data_set},
            option::label_column,
            option::ignore_column,
            {"sensitivity", "", "give each result's range as each uncertain cost moves in turn"},
