@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include <dapsim/simulator/matrix/windows.hpp>
+#include <dapsim/kernels/emulator/windows.hpp>
 #include <dapsim/simulator/tiles.hpp>
 
 namespace dapsim {

@@ -5,6 +5,7 @@
 
 #include <dapsim/kernels/emulator/runs.hpp>
 #include <dapsim/kernels/emulator/shapes.hpp>
+#include <dapsim/kernels/engines/cpu/cpu.hpp>
 #include <dapsim/kernels/engines/gpu/gpu.hpp>
 #include <dapsim/kernels/transpose.hpp>
 #include <dapsim/simulator/host/threads.hpp>
@@ -41,7 +42,7 @@ Emulator::Emulator(const Machine& machine, const EmulatorOptions& options)
   }
   if (options_.threads == 0) options_.threads = host::available_threads();
   if (options.engine != Engine::count) grid_.meter().set_tracer(options.tracer);
-  if (options.engine == Engine::fast) backend_ = make_fast_backend(grid_, options_.threads);
+  if (options.engine == Engine::fast) backend_ = cpu::make_backend(grid_, options_.threads);
   if (options.engine == Engine::gpu) {
     backend_ = gpu::make_backend(grid_, options.device);
     options_.threads = 1;  // one thread feeds the device

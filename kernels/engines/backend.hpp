@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 
@@ -39,8 +38,5 @@ class Backend {
   virtual void gather_columns(View a, std::span<const Index> picks, MutableView result) = 0;
   virtual void gather_windows(const Gather& gather, Range used, View a, MutableView result) = 0;
 };
-
-/// Register-blocked loops on the host's cores, in the grid's format and instruction set.
-std::unique_ptr<Backend> make_fast_backend(const Grid& grid, Index threads);
 
 }  // namespace dapsim

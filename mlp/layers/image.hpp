@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include <dapsim/simulator/matrix/windows.hpp>
+#include <dapsim/kernels/emulator/windows.hpp>
 
 namespace dapsim {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <dapsim/kernels/engines/cpu/prefetch.hpp>
 #include <dapsim/mlp/data/random.hpp>
-#include <dapsim/simulator/host/prefetch.hpp>
 
 namespace dapsim {
 
@@ -184,7 +184,7 @@ Batch Stepper::next_batch() {
   const MutableView targets = block.of(shuffled_targets_.view());
   gather(picks, inputs, targets);
   if (const Index next = block.first + block.count; next < order_.size()) {
-    for (const View& matrix : {set_.inputs, set_.targets}) host::prefetch_column(matrix, order_[next]);
+    for (const View& matrix : {set_.inputs, set_.targets}) cpu::prefetch_column(matrix, order_[next]);
   }
   return {inputs, targets, block.of(z_.view())};
 }

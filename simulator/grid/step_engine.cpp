@@ -3,7 +3,6 @@
 
 #include <dapsim/simulator/formats/float_mode.hpp>
 #include <dapsim/simulator/grid/sheet_engine.hpp>
-#include <dapsim/simulator/host/scratch.hpp>
 
 namespace dapsim {
 namespace {

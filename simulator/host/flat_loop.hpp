@@ -1,13 +1,14 @@
 // The loop that runs an element-wise function over arrays.
 #pragma once
 
+#include <dapsim/simulator/formats/lanes.hpp>
 #include <dapsim/simulator/grid/elementwise.hpp>
-#include <dapsim/simulator/host/abreast.hpp>
 
 namespace dapsim::host::inline DAPSIM_THIS_ISA {
 
-/// A FlatRoutine. With `RoundInputs` the inputs may be any floats.
-template <Format F, class Function, bool RoundInputs>
+/// A FlatRoutine. With `RoundInputs` the inputs may be any floats. If there is a type `Many`, which holds
+/// several vectors, the function runs on that for as far as it can.
+template <Format F, class Function, bool RoundInputs, class Many = void>
 [[gnu::flatten]] bool flat_loop(const void* parameters, float* const* outputs, const float* const* inputs,
                                 Index count) {
   using V = Lanes<F>;
@@ -37,8 +38,7 @@ template <Format F, class Function, bool RoundInputs>
   const auto load = [](const float* p) { return Floats::load_unaligned(p); };
   const auto store = [](float* p, Floats x) { x.store_unaligned(p); };
   Index at = 0;
-  if constexpr (requires { Function::is_exponential; }) {
-    using Many = Abreast<F>;
+  if constexpr (!std::is_void_v<Many>) {
     for (; at + Many::count * lane_count <= count; at += Many::count * lane_count) {
       const Many result = evaluate(function, [&](Index i) {
         return Many::made([&](Index part) { return V::input(load(from[i] + at + part * lane_count)); });

@@ -1,9 +1,7 @@
 // Fills the table of routines. Compiled once for each instruction set.
 #include <dapsim/simulator/host/copy_loop.hpp>
 #include <dapsim/simulator/host/flat_loop.hpp>
-#include <dapsim/simulator/host/micro_kernel.hpp>
 #include <dapsim/simulator/host/routines.hpp>
-#include <dapsim/simulator/host/window_loop.hpp>
 
 namespace dapsim::host {
 namespace {
@@ -11,9 +9,7 @@ namespace {
 template <Format F>
 constexpr Routines make_routines() {
   using V = Lanes<F>;
-  Routines table{lane_count, panel_vectors * lane_count, CopyLoop<Rounding<F>>::run, CopyLoop<Unchanged>::run,
-                 multiply_panel<F>};
-  table.windows = {stack_windows<F>, combine_windows<F, Operation::add>, combine_windows<F, Operation::max>};
+  Routines table{CopyLoop<Rounding<F>>::run, CopyLoop<Unchanged>::run};
   const auto define = [&]<class Function>(Operation operation, Function) {
     table.operations[index_of(operation)] = flat_loop<F, Function, false>;
   };

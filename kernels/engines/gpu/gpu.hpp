@@ -2,6 +2,7 @@
 // In a build without OpenCL, those that need a device throw an InputError that says what to install.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>

@@ -1,4 +1,4 @@
-#include <dapsim/simulator/matrix/windows.hpp>
+#include <dapsim/kernels/emulator/windows.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,7 @@
-#include <dapsim/simulator/formats/float_mode.hpp>
+#include <dapsim/kernels/engines/cpu/scratch.hpp>
 #include <dapsim/simulator/grid/elementwise.hpp>
-#include <dapsim/simulator/host/scratch.hpp>
-#include <dapsim/simulator/host/threads.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 namespace {
 
 constexpr Index piece_values = 1024;  // a piece of every operand fits in the first-level cache
@@ -110,4 +108,4 @@ void map(const Context& context, Mapping mapping, std::span<const MutableView> o
   in_parallel(threads, task);
 }
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

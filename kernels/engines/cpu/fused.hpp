@@ -4,19 +4,20 @@
 
 #include <span>
 
-#include <dapsim/simulator/host/routines.hpp>
+#include <dapsim/kernels/engines/cpu/loops.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 
 struct Context {
-  const Routines* routines = nullptr;
+  const host::Routines* routines = nullptr;  ///< for copies, and for adding up
+  const Loops* loops = nullptr;
   Format format = Format::real24;
   Index threads = 1;
 };
 
 /// An element-wise function with its parameters.
 struct Mapping {
-  FlatRoutine routine = nullptr;
+  host::FlatRoutine routine = nullptr;
   const void* function = nullptr;
 };
 
@@ -42,7 +43,7 @@ void multiply(const Context& context, const Product& product);
 
 /// Combines each row of `a` into one row of the column `out`: runs of `side` values pairwise, and then
 /// the `side` results by recursive doubling.
-void reduce_rows(const Context& context, Operation combine, Index side, View a, MutableView out);
+void reduce_rows(const Context& context, host::Operation combine, Index side, View a, MutableView out);
 
 /// Column j of `result` becomes column `picks[j]` of `a`.
 void gather_columns(const Context& context, View a, std::span<const Index> picks, MutableView result);
@@ -51,4 +52,4 @@ void gather_columns(const Context& context, View a, std::span<const Index> picks
 void gather_windows(const Context& context, const Windows& windows, Taps taps, Range used, Index first,
                     float padding, View a, MutableView result);
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

@@ -5,7 +5,7 @@
 
 #include <dapsim/simulator/view.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 
 /// The processor cannot guess a shuffled order, but it follows a column once that has begun.
 /// Inlined by force: GCC takes a function that only prefetches for one that does nothing, and drops the call.
@@ -17,4 +17,4 @@ namespace dapsim::host {
     __builtin_prefetch(matrix.data + col * matrix.col_step + row);
 }
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

@@ -1,10 +1,10 @@
 // The one loop behind every fused product: a tile of sums held in registers while k advances.
 #pragma once
 
-#include <dapsim/simulator/formats/lanes.hpp>
-#include <dapsim/simulator/host/routines.hpp>
+#include <dapsim/kernels/engines/cpu/loops.hpp>
+#include <dapsim/kernels/engines/cpu/vectors.hpp>
 
-namespace dapsim::host::inline DAPSIM_THIS_ISA {
+namespace dapsim::cpu::inline DAPSIM_THIS_ISA {
 
 /// Host vectors across a panel. AVX-512 has 32 registers, and the others are given 16.
 inline constexpr Index panel_vectors = this_isa == Isa::avx512 ? 4 : 2;
@@ -134,4 +134,4 @@ bool multiply_panel(const Panel& panel) {
                                  : multiply_interleaved<F, Vectors>(panel);
 }
 
-}  // namespace dapsim::host::inline DAPSIM_THIS_ISA
+}  // namespace dapsim::cpu::inline DAPSIM_THIS_ISA

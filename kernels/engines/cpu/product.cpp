@@ -1,9 +1,7 @@
 // Cuts a product into pieces that fit the caches and feeds them to the micro-kernel.
-#include <dapsim/simulator/formats/float_mode.hpp>
-#include <dapsim/simulator/host/scratch.hpp>
-#include <dapsim/simulator/host/threads.hpp>
+#include <dapsim/kernels/engines/cpu/scratch.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 namespace {
 
 // A packed piece of b is 512 KiB, half a second-level cache; a strip of a or c is a fraction of the rest.
@@ -33,7 +31,7 @@ template <bool Turn>
 class ProductJob {
  public:
   ProductJob(const Context& context, const Product& product)
-      : context_(context), routines_(*context.routines), p_(product) {}
+      : context_(context), loops_(*context.loops), p_(product) {}
 
   void run(Share rows, Share cols) const {
     const Index depth = p_.a.cols;
@@ -41,7 +39,7 @@ class ProductJob {
     const Index most_depth = p_.partial_sums > 1 ? depth : std::min(depth, piece_depth);
     const Index most_cols = most_depth * cols.count <= packed_values
                                 ? cols.count
-                                : round_up(divide_up(packed_values, most_depth), routines_.panel_width);
+                                : round_up(divide_up(packed_values, most_depth), loops_.panel_width);
     for (Index col = 0; col < cols.count; col += most_cols) {
       for (Index k = 0; k < depth; k += most_depth) {
         multiply_piece(rows, {cols.first + col, std::min(most_cols, cols.count - col)},
@@ -70,23 +68,23 @@ class ProductJob {
     for (Index row = rows.first, end = row + rows.count; row < end; row += most_rows) {
       const Index height = std::min(most_rows, end - row);
       const View strip = strip_of_a(a().block(row, depth.first, height, depth.count));
-      for (Index col = 0; col < cols.count; col += routines_.panel_width) {
-        const Index width = std::min(routines_.panel_width, cols.count - col);
+      for (Index col = 0; col < cols.count; col += loops_.panel_width) {
+        const Index width = std::min(loops_.panel_width, cols.count - col);
         require_finite(
-            routines_.multiply({.rows = height,
-                                .cols = width,
-                                .depth = depth.count,
-                                .partial_sums = p_.partial_sums,
-                                .a = strip.data,
-                                .a_row_step = strip.row_step,
-                                .a_depth_step = strip.col_step,
-                                .b = packed == nullptr ? piece.data + col : packed + col * depth.count,
-                                .b_depth_step = packed == nullptr ? piece.row_step : in_whole_vectors(width),
-                                .c = &c()(row, cols.first + col),
-                                .c_row_step = c().row_step,
-                                .resume = depth.first > 0,
-                                .bias = bias == nullptr ? nullptr : bias + (Turn ? col : row - rows.first),
-                                .bias_by_row = !Turn}));
+            loops_.multiply({.rows = height,
+                             .cols = width,
+                             .depth = depth.count,
+                             .partial_sums = p_.partial_sums,
+                             .a = strip.data,
+                             .a_row_step = strip.row_step,
+                             .a_depth_step = strip.col_step,
+                             .b = packed == nullptr ? piece.data + col : packed + col * depth.count,
+                             .b_depth_step = packed == nullptr ? piece.row_step : in_whole_vectors(width),
+                             .c = &c()(row, cols.first + col),
+                             .c_row_step = c().row_step,
+                             .resume = depth.first > 0,
+                             .bias = bias == nullptr ? nullptr : bias + (Turn ? col : row - rows.first),
+                             .bias_by_row = !Turn}));
       }
       if (last) finish({row, height}, cols);
     }
@@ -95,12 +93,12 @@ class ProductJob {
   /// The rest of the epilogue, while the strip is still in the cache.
   void finish(Share rows, Share cols) const {
     if (p_.then.routine == nullptr) return;
-    apply_then({context_.routines, context_.format, 1}, p_.then,
+    apply_then({context_.routines, context_.loops, context_.format, 1}, p_.then,
                c().block(rows.first, cols.first, rows.count, cols.count),
                turned<Turn>(p_.operand).block(rows.first, cols.first, rows.count, cols.count));
   }
 
-  Index in_whole_vectors(Index count) const { return (count + routines_.lanes - 1) & ~(routines_.lanes - 1); }
+  Index in_whole_vectors(Index count) const { return (count + loops_.lanes - 1) & ~(loops_.lanes - 1); }
 
   /// real24 operands are always packed, since that is where they are rounded. Otherwise it takes several
   /// rows of c to repay the packing.
@@ -112,10 +110,10 @@ class ProductJob {
   /// Lays a piece of b out panel after panel, with each row starting on a whole vector.
   const float* pack_panels(const View& piece, Scratch& scratch) const {
     float* packed = scratch.at_least(piece.rows * in_whole_vectors(piece.cols));
-    for (Index col = 0; col < piece.cols; col += routines_.panel_width) {
-      const Index width = std::min(routines_.panel_width, piece.cols - col);
-      require_finite(
-          routines_.copy(piece.col_range(col, width), packed + col * piece.rows, in_whole_vectors(width)));
+    for (Index col = 0; col < piece.cols; col += loops_.panel_width) {
+      const Index width = std::min(loops_.panel_width, piece.cols - col);
+      require_finite(context_.routines->copy(piece.col_range(col, width), packed + col * piece.rows,
+                                             in_whole_vectors(width)));
     }
     return packed;
   }
@@ -130,7 +128,7 @@ class ProductJob {
     const bool turn = runs_down_columns(strip);
     const View source = turn ? strip.t() : strip;
     float* packed = a_scratch.at_least(strip.size());
-    require_finite(routines_.copy(source, packed, source.cols));
+    require_finite(context_.routines->copy(source, packed, source.cols));
     const View copy{packed, source.rows, source.cols, source.cols, 1};
     return turn ? copy.t() : copy;
   }
@@ -138,7 +136,7 @@ class ProductJob {
   static thread_local inline Scratch a_scratch, b_scratch, bias_scratch;
   // NOLINTBEGIN(*-ref-data-members): a job lives for one call
   const Context& context_;
-  const Routines& routines_;
+  const Loops& loops_;
   const Product& p_;
   // NOLINTEND(*-ref-data-members)
 };
@@ -153,12 +151,12 @@ void share_out(const Context& context, const Product& product) {
   // split the rows, as the maps before and after do, so that more stays in each one's own cache.
   const bool packs = context.format == Format::real24 || c.cols > near_step;
   const bool by_columns =
-      threads > 1 && ((packs && c.cols % (threads * context.routines->panel_width) == 0) || c.cols > c.rows);
+      threads > 1 && ((packs && c.cols % (threads * context.loops->panel_width) == 0) || c.cols > c.rows);
   in_parallel(threads, [&](Index thread) {
     const FloatMode mode(context.format);
     const Share rows = by_columns ? Share{0, c.rows} : share_of(c.rows, thread, threads);
     const Share cols =
-        by_columns ? share_of(c.cols, thread, threads, context.routines->lanes) : Share{0, c.cols};
+        by_columns ? share_of(c.cols, thread, threads, context.loops->lanes) : Share{0, c.cols};
     ProductJob<Turn>(context, product).run(rows, cols);
   });
 }
@@ -166,7 +164,7 @@ void share_out(const Context& context, const Product& product) {
 /// Roughly the host's cycles for a product whose vectors run along the rows of `b`, and so of the result.
 Index effort(const Context& context, const View& a, const View& b) {
   constexpr Index to_transpose_a_vector = 4;
-  const Index vectors = divide_up(b.cols, context.routines->lanes);
+  const Index vectors = divide_up(b.cols, context.loops->lanes);
   const Index multiply_adds = a.size() * vectors;
   return (context.format == Format::real24 ? multiply_adds * 4 : multiply_adds / 2) +
          (b.col_step == 1 ? 0 : to_transpose_a_vector * b.rows * vectors);
@@ -176,12 +174,11 @@ Index effort(const Context& context, const View& a, const View& b) {
 bool better_crosswise(const Context& context, const Product& p, bool turn) {
   constexpr Index most_values = 32768;  // the copy stays in the cache
   const Index width = turn ? p.c.rows : p.c.cols;
-  if (width % context.routines->lanes == 0 || p.c.size() > most_values || p.c.size() == width ||
-      p.a.cols == 1)
+  if (width % context.loops->lanes == 0 || p.c.size() > most_values || p.c.size() == width || p.a.cols == 1)
     return false;
   const Index straight = effort(context, p.a, p.b);
   const Index transposed = effort(context, p.b.t(), p.a.t());
-  const Index copy = 8 * divide_up(width, context.routines->lanes) * (p.c.size() / width);
+  const Index copy = 8 * divide_up(width, context.loops->lanes) * (p.c.size() / width);
   return turn ? straight + copy < transposed : transposed + copy < straight;
 }
 
@@ -206,4 +203,4 @@ void multiply(const Context& context, const Product& product) {
   turn ? share_out<true>(context, product) : share_out<false>(context, product);
 }
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

@@ -1,10 +1,8 @@
 #include <bit>
 
-#include <dapsim/simulator/formats/float_mode.hpp>
-#include <dapsim/simulator/host/scratch.hpp>
-#include <dapsim/simulator/host/threads.hpp>
+#include <dapsim/kernels/engines/cpu/scratch.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 namespace {
 
 constexpr Index buffer_values = 4096;  // for each level of the tree
@@ -44,7 +42,7 @@ void reduce_rows(const Context& context, Operation combine, Index side, View a, 
     const FloatMode mode(context.format);
     thread_local Scratch scratch;
     float* buffer = scratch.at_least(buffer_values * (std::bit_width(a.cols / side) + 2));
-    const Share rows = share_of(a.rows, thread, threads, routines.lanes);
+    const Share rows = share_of(a.rows, thread, threads, context.loops->lanes);
     for (Index row = rows.first, end = row + rows.count; row < end; row += most_rows) {
       const Index count = std::min(most_rows, end - row);
       combine_runs(routines, combine, side, a.row_range(row, count).t(), buffer);
@@ -55,4 +53,4 @@ void reduce_rows(const Context& context, Operation combine, Index side, View a, 
   in_parallel(threads, task);
 }
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

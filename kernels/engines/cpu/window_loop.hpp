@@ -1,10 +1,11 @@
 // Gathers the taps of windows: one above another, or combined.
 #pragma once
 
+#include <dapsim/kernels/engines/cpu/loops.hpp>
+#include <dapsim/kernels/engines/cpu/vectors.hpp>
 #include <dapsim/simulator/host/copy_loop.hpp>
-#include <dapsim/simulator/host/routines.hpp>
 
-namespace dapsim::host::inline DAPSIM_THIS_ISA {
+namespace dapsim::cpu::inline DAPSIM_THIS_ISA {
 
 /// Calls body(pattern's first value, place, result's column) for each column of the result.
 [[gnu::always_inline]] inline void for_each_place(const WindowJob& job, auto body) {
@@ -21,7 +22,7 @@ namespace dapsim::host::inline DAPSIM_THIS_ISA {
 template <Format F>
 [[gnu::flatten]] bool stack_windows(const WindowJob& given) {
   const WindowJob job = given;  // a copy that no store can alias
-  Rounding<F> round;
+  host::Rounding<F> round;
   const Floats fill = round(Floats(job.padding));
   const Windows::Run* run = job.runs + job.first_run;
   for_each_place(job, [&](const float* pattern, Index place, float* to) {
@@ -43,7 +44,7 @@ template <Format F>
   return round.all_finite();
 }
 
-template <Format F, Operation Combine>
+template <Format F, Taps Combine>
 [[gnu::flatten]] bool combine_windows(const WindowJob& given) {
   using V = Lanes<F>;
   const WindowJob job = given;
@@ -59,7 +60,7 @@ template <Format F, Operation Combine>
       };
       V total = tap(0);
       for (Index i = 1; i < job.used.count; ++i)
-        total = Combine == Operation::add ? total + tap(i) : max(total, tap(i));
+        total = Combine == Taps::summed ? total + tap(i) : max(total, tap(i));
       watch.show(total.raw);
       lanes.store(to + row, total.output());
     }
@@ -67,4 +68,4 @@ template <Format F, Operation Combine>
   return watch.all_finite();
 }
 
-}  // namespace dapsim::host::inline DAPSIM_THIS_ISA
+}  // namespace dapsim::cpu::inline DAPSIM_THIS_ISA

@@ -4,9 +4,9 @@
 
 #include <functional>
 
-#include <dapsim/simulator/formats/lanes.hpp>
+#include <dapsim/kernels/engines/cpu/vectors.hpp>
 
-namespace dapsim::host::inline DAPSIM_THIS_ISA {
+namespace dapsim::cpu::inline DAPSIM_THIS_ISA {
 
 template <Format F>
 struct Abreast {
@@ -66,4 +66,4 @@ struct Abreast {
   friend Abreast constant_like(const Abreast& /*unused*/, float value) { return value; }
 };
 
-}  // namespace dapsim::host::inline DAPSIM_THIS_ISA
+}  // namespace dapsim::cpu::inline DAPSIM_THIS_ISA

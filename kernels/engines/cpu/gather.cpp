@@ -1,9 +1,7 @@
-#include <dapsim/simulator/formats/float_mode.hpp>
-#include <dapsim/simulator/host/prefetch.hpp>
-#include <dapsim/simulator/host/scratch.hpp>
-#include <dapsim/simulator/host/threads.hpp>
+#include <dapsim/kernels/engines/cpu/prefetch.hpp>
+#include <dapsim/kernels/engines/cpu/scratch.hpp>
 
-namespace dapsim::host {
+namespace dapsim::cpu {
 
 void gather_columns(const Context& context, View a, std::span<const Index> picks, MutableView result) {
   constexpr Index values_worth_a_thread = 16384;
@@ -57,8 +55,8 @@ void gather_windows(const Context& context, const Windows& windows, Taps taps, R
     } else {
       job.picks = windows.picks().data();
     }
-    require_finite(context.routines->windows[index_of(taps)](job));
+    require_finite(context.loops->windows[index_of(taps)](job));
   });
 }
 
-}  // namespace dapsim::host
+}  // namespace dapsim::cpu

@@ -1,0 +1,62 @@
+// The fast engine's inner loops, compiled once for each instruction set and format. Everything that decides
+// what to run them on (blocking, packing, threads) is ordinary code that calls through this table.
+// Each needs a FloatMode in force, and returns false if a result is not finite.
+#pragma once
+
+#include <dapsim/kernels/emulator/windows.hpp>
+#include <dapsim/kernels/functions/function.hpp>
+#include <dapsim/simulator/host/routines.hpp>
+
+namespace dapsim::cpu {
+
+/// Some rows of c (+)= a·b, where b and c are at most `Loops::panel_width` wide.
+struct Panel {
+  Index rows = 0;
+  Index cols = 0;
+  Index depth = 0;
+  Index partial_sums = 1;    ///< term k goes to sum k mod this, and they combine by recursive doubling
+  const float* a = nullptr;  ///< in the format, with any steps
+  Index a_row_step = 0;
+  Index a_depth_step = 0;
+  const float* b = nullptr;  ///< in the format
+  Index b_depth_step = 0;
+  float* c = nullptr;
+  Index c_row_step = 0;
+  bool resume = false;          ///< continue the sums in c, rather than start from zero
+  const float* bias = nullptr;  ///< added last: one for each column
+  bool bias_by_row = false;     ///< or else one for each row
+};
+
+/// Some columns of the result of Windows on a matrix whose columns of `height` follow one another.
+struct WindowJob {
+  const float* from = nullptr;
+  Index height = 0;
+  Index sources = 0;
+  Index places = 0;
+  Index taps = 0;
+  Range used;                            ///< the taps to combine
+  const std::uint32_t* picks = nullptr;  ///< for taps that are combined
+  const Windows::Run* runs = nullptr;    ///< for taps that are stacked
+  Index first_run = 0;                   ///< of the first column
+  float padding = 0;
+  Index first = 0;
+  Index columns = 0;
+  float* to = nullptr;
+  Index to_step = 0;
+};
+
+struct Loops {
+  Index lanes = 0;
+  Index panel_width = 0;
+  bool (*multiply)(const Panel& panel) = nullptr;
+  /// In the order of `Taps`.
+  std::array<bool (*)(const WindowJob&), 3> windows{};
+  /// In the order of `Function`. They round their inputs.
+  std::array<host::FlatRoutine, std::variant_size_v<Function>> maps{};
+};
+
+const Loops& loops_for(host::IsaTag<Isa::baseline> isa, Format format);
+const Loops& loops_for(host::IsaTag<Isa::avx2> isa, Format format);
+const Loops& loops_for(host::IsaTag<Isa::avx512> isa, Format format);
+
+}  // namespace dapsim::cpu
