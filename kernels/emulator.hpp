@@ -84,14 +84,14 @@ class Emulator {
   template <class Body>
   void run(Counted& counted, Index size, const Body& body) {
     const host::FloatMode mode(options_.format);
-    if (!uses_backend() || !grid_.meter().running()) return body();
+    if (!uses_backend() || grid_.paid_for()) return body();
     charge(counted, size, std::cref(body));
-    const auto paid = grid_.meter().pause();
+    const auto paid = grid_.already_paid();
     body();
   }
 
   /// How many tasks `side_by_side` may be given: one, unless their work has been paid for by `run`.
-  Index free_threads() { return uses_backend() && !grid_.meter().running() ? backend_->most_tasks() : 1; }
+  Index free_threads() { return uses_backend() && grid_.paid_for() ? backend_->most_tasks() : 1; }
   /// Runs each task with an emulator of its own: on a thread, or together on a device.
   void side_by_side(Index tasks, const std::function<void(Emulator&, Index)>& task);
 
@@ -104,7 +104,8 @@ class Emulator {
 
   /// A tracer must see each primitive's values, so a traced run goes step by step.
   bool uses_backend() const { return backend_ != nullptr && grid_.has_values() && !grid_.traced(); }
-  bool checks_shapes() { return grid_.meter().running(); }
+  /// Work that has been paid for had its shapes checked as it was counted.
+  bool shapes_checked() const { return grid_.paid_for(); }
   void charge(Counted& counted, Index size, const std::function<void()>& body);
   template <class Program, class Fused>
   void dispatch(const Program& program, const Fused& fused);

@@ -35,12 +35,17 @@ class Grid {
   Ledger ledger() const { return meter_.ledger(); }
   auto scope(std::string_view name) { return meter_.scope(name); }
 
+  Mode mode() const { return meter_.mode(); }
   /// Whether primitives compute values, or are only counted.
-  bool has_values() const { return values_; }
+  bool has_values() const { return mode() == Mode::running || mode() == Mode::computing; }
+  /// Whether the work in hand has been counted and charged already.
+  bool paid_for() const { return meter_.paid_for(); }
   /// Primitives are only counted from here to the end of the block.
-  auto without_values() { return set_for_now(values_, false); }
+  auto without_values() { return meter_.in_mode(paid_for() ? Mode::skipping : Mode::counting); }
+  /// Primitives are not charged from here to the end of the block, because the caller has counted them.
+  auto already_paid() { return meter_.in_mode(has_values() ? Mode::computing : Mode::skipping); }
   /// What `body` costs, found with no values computed and nothing charged.
-  Ledger count(const std::function<void()>& body);
+  Ledger count(const std::function<void()>& body) { return meter_.record(body); }
 
   Sheet constant(float value);
   Sheet zeros() { return constant(0); }
@@ -57,7 +62,7 @@ class Grid {
   void label(std::string_view name, View matrix, Index number = 0) const {
     if (traced()) meter_.tracer()->labelled(name, matrix, number);
   }
-  bool traced() const { return meter_.tracer() != nullptr && values_; }
+  bool traced() const { return meter_.tracer() != nullptr && mode() == Mode::running; }
 
   // Loops. Costs do not depend on data, so when counting they run one body for each class and multiply.
   // What a body issues must therefore not depend on its index, and with values they throw
@@ -140,9 +145,10 @@ class Grid {
   template <class Body>
   void run_class(Index first, Index count, double share, Body& body) {
     if (count == 0) return;
-    const auto weight = meter_.weigh(values_ ? 1 : count, share);
+    const bool every_index = has_values();
+    const auto weight = meter_.weigh(every_index ? 1 : count, share);
     Cycles each;
-    for (Index i = 0; i < (values_ ? count : 1); ++i) {
+    for (Index i = 0; i < (every_index ? count : 1); ++i) {
       const Cycles before = meter_.elapsed();
       body(first + i);
       const Cycles taken = meter_.elapsed() - before;
@@ -154,7 +160,6 @@ class Grid {
 
   Meter meter_;
   Format format_;
-  bool values_;
   Isa isa_;
   const host::Routines* routines_;
   std::unique_ptr<SheetEngine> engine_;

@@ -24,7 +24,7 @@ host::Share blocks_of_task(Blocks blocks, Index task, Index tasks) {
 
 /// An engine that charges as it computes would charge a rank for its own blocks alone.
 bool would_undercharge(Grid& grid, Blocks blocks) {
-  return blocks.portion.shared() && grid.has_values() && grid.meter().running();
+  return blocks.portion.shared() && grid.mode() == Mode::running;
 }
 
 void count_then_compute(Grid& grid, const std::function<void()>& work) {
@@ -32,7 +32,7 @@ void count_then_compute(Grid& grid, const std::function<void()>& work) {
     const auto counting = grid.without_values();
     work();
   }
-  const auto paid = grid.meter().pause();
+  const auto paid = grid.already_paid();
   work();
 }
 

@@ -26,8 +26,7 @@ struct Block {
 
   /// Charges the passage of the streamed patterns' columns, either way.
   void stream(Grid& grid, View batch) const {
-    if (streamed > 0 && grid.meter().running())
-      transfer(grid, of(batch).col_range(count - streamed, streamed));
+    if (streamed > 0 && !grid.paid_for()) transfer(grid, of(batch).col_range(count - streamed, streamed));
   }
 };
 

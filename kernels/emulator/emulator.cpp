@@ -16,7 +16,7 @@ namespace {
 /// The values of a long product that has been paid for. A backend is quickest on the whole result at once.
 void multiply_in_runs(Emulator& emulator, Backend& backend, Index length, Index partial_sums, View a, View b,
                       MutableView c, const Epilogue& epilogue) {
-  const auto paid = emulator.grid().meter().pause();
+  const auto paid = emulator.grid().already_paid();
   const auto run = [&](Range k, MutableView sum) {
     backend.multiply(a.col_range(k.first, k.count), b.row_range(k.first, k.count), sum, partial_sums, {});
   };
@@ -58,7 +58,7 @@ template <class Program, class Fused>
 void Emulator::dispatch(const Program& program, const Fused& fused) {
   const host::FloatMode mode(options_.format);
   if (!uses_backend()) return program();
-  if (grid_.meter().running()) {
+  if (!grid_.paid_for()) {
     const auto counting = grid_.without_values();
     program();
   }
@@ -67,7 +67,7 @@ void Emulator::dispatch(const Program& program, const Fused& fused) {
 
 void Emulator::multiply(Kernel kernel, const View& a, const View& b, const MutableView& c,
                         const Epilogue& epilogue) {
-  if (checks_shapes()) check_product(a, b, c, epilogue);
+  if (!shapes_checked()) check_product(a, b, c, epilogue);
   if (kernel == Kernel::matrix_vector && b.cols != 1) {
     throw InputError("the matrix-vector kernel takes only one column: it is for a batch of 1");
   }
@@ -102,19 +102,19 @@ Kernel Emulator::resolve(Kernel kernel, View a, View b, MutableView c, const Epi
 
 void Emulator::map(const Function& function, std::initializer_list<MutableView> outputs,
                    std::initializer_list<View> inputs) {
-  if (checks_shapes()) check_map(function, outputs, inputs);
+  if (!shapes_checked()) check_map(function, outputs, inputs);
   dispatch([&] { run_map(grid_, function, outputs, inputs); },
            [&](Backend& backend) { backend.map(function, outputs, inputs); });
 }
 
 void Emulator::reduce_rows(Reduction reduction, View a, MutableView result) {
-  if (checks_shapes()) check_result("a reduction", a, result, a.rows, 1);
+  if (!shapes_checked()) check_result("a reduction", a, result, a.rows, 1);
   dispatch([&] { dapsim::reduce_rows(grid_, reduction, {grid_, a}, {grid_, result}); },
            [&](Backend& backend) { backend.reduce_rows(reduction, a, result); });
 }
 
 void Emulator::gather_columns(View a, std::span<const Index> picks, MutableView result) {
-  if (checks_shapes()) check_result("a gather", a, result, a.rows, picks.size());
+  if (!shapes_checked()) check_result("a gather", a, result, a.rows, picks.size());
   for (const Index pick : picks) {
     if (pick >= a.cols) throw InputError(fmt::format("cannot gather column {} of {}", pick, a.cols));
   }
@@ -123,7 +123,7 @@ void Emulator::gather_columns(View a, std::span<const Index> picks, MutableView 
 }
 
 void Emulator::gather_windows(const Gather& gather, View a, MutableView result) {
-  if (checks_shapes()) check_windows(gather, a, result);
+  if (!shapes_checked()) check_windows(gather, a, result);
   const auto run = [&](Range taps, MutableView into) {
     dispatch([&] { dapsim::gather_windows(grid_, gather, taps, a, into); },
              [&](Backend& backend) { backend.gather_windows(gather, taps, a, into); });
@@ -135,7 +135,7 @@ void Emulator::gather_windows(const Gather& gather, View a, MutableView result) 
 }
 
 void Emulator::transpose(View a, MutableView result) {
-  if (checks_shapes()) check_result("a transposition", a, result, a.cols, a.rows);
+  if (!shapes_checked()) check_result("a transposition", a, result, a.cols, a.rows);
   // The longer way makes for fuller vectors.
   if (a.rows > a.cols) return transpose(a.t(), result.t());
   dispatch([&] { transpose_by_rows(grid_, {grid_, a}, {grid_, result}); },
@@ -164,7 +164,7 @@ void Emulator::side_by_side(Index tasks, const std::function<void(Emulator&, Ind
   while (workers_.size() < tasks) workers_.push_back(std::make_unique<Emulator>(machine(), alone));
   backend_->side_by_side(tasks, [&](Index i) {
     const host::FloatMode mode(options_.format);
-    const auto paid = workers_[i]->grid_.meter().pause();
+    const auto paid = workers_[i]->grid_.already_paid();
     const auto order = workers_[i]->summing(options_.summation);
     task(*workers_[i], i);
   });

@@ -6,7 +6,7 @@ namespace dapsim {
 namespace {
 
 Index bits_while_counted(Grid& grid, Index rows, Index cols, bool spread) {
-  if (!grid.meter().running()) return 0;
+  if (grid.paid_for()) return 0;
   return spread ? grid.bits_for(checked_product(rows, grid.side()), divide_up(cols, grid.side()))
                 : grid.bits_for(rows, cols);
 }

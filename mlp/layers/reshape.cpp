@@ -18,7 +18,7 @@ void for_each_channel(Grid& grid, const ImageShape& image, const Flat& flat, con
   grid.for_each_run(images.cols, image.pixels(), [&](Index first, Index pixels) {
     const Flat column = flat.col_range(first / pixels, 1);
     // Once that is paid for, the host can take the channels together.
-    if (!grid.meter().running())
+    if (grid.paid_for())
       return carry(column.as_columns(pixels, image.channels), images.col_range(first, pixels));
     grid.for_each_run(flat.rows, pixels, [&](Index row, Index) {
       carry(column.row_range(row, pixels), images.block(row / pixels, first, 1, pixels));

@@ -155,7 +155,7 @@ void Stepper::gather(std::span<const Index> picks, MutableView inputs, MutableVi
   emulator_->run(gather_cost_, picks.size(), [&] {
     emulator_->gather_columns(set_.inputs, picks, inputs);
     emulator_->gather_columns(set_.targets, picks, targets);
-    if (batch_size_ % grid.side() == 0 || !grid.meter().running()) return;
+    if (batch_size_ % grid.side() == 0 || grid.paid_for()) return;
     // The batch has sheets of its own. The host writes its targets and outputs straight into the epoch's
     // matrices, but the machine must carry them there.
     const auto counted = grid.without_values();

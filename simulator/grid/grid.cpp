@@ -9,9 +9,9 @@
 namespace dapsim {
 
 Grid::Grid(const Machine& machine, const GridOptions& options)
-    : meter_(machine, options.word_bits == 0 ? bits_of(options.format) : options.word_bits),
+    : meter_(machine, options.word_bits == 0 ? bits_of(options.format) : options.word_bits,
+             options.values ? Mode::running : Mode::counting),
       format_(options.format),
-      values_(options.values),
       isa_(std::min(options.isa, host::best_isa())),
       routines_(host::with_isa(isa_, [&](auto isa) { return &host::routines_for(isa, format_); })),
       engine_(options.bit_serial ? std::make_unique<bit::Engine>(*routines_, side(), isa_)
@@ -20,11 +20,6 @@ Grid::Grid(const Machine& machine, const GridOptions& options)
     throw InputError(
         "the bit engine has microcode for real24 alone: for float32, use the fast or step engine");
   }
-}
-
-Ledger Grid::count(const std::function<void()>& body) {
-  const auto counting = without_values();
-  return meter_.record(body);
 }
 
 void Grid::uneven_loop(Cycles first, Index index, Cycles taken) {
@@ -37,7 +32,7 @@ void Grid::uneven_loop(Cycles first, Index index, Cycles taken) {
 Sheet Grid::constant(float value) {
   meter_.charge(Primitive::scalar_broadcast);
   Sheet sheet = new_sheet({});
-  if (values_) engine_->fill(value, sheet.cell());
+  if (has_values()) engine_->fill(value, sheet.cell());
   report({.result = &sheet.cell()});
   return sheet;
 }
@@ -45,7 +40,7 @@ Sheet Grid::constant(float value) {
 Mask Grid::lines_where(Line line, const std::function<bool(Index)>& wanted) {
   meter_.charge(Primitive::mask);
   Mask mask(new_cell(1, machine().pes(), {}));
-  if (values_) {
+  if (has_values()) {
     std::array<float, max_side> pattern;  // NOLINT(*-member-init): only what is set is read
     for (Index i = 0; i < side(); ++i) pattern[i] = wanted(i) ? 1 : 0;
     engine_->mark(line, std::span(pattern).first(side()), mask.cell());
@@ -64,14 +59,14 @@ detail::Cell* Grid::new_cell(Index bits, Index size, detail::Extent extent) {
     free_cells_.push_back(&cells_.emplace_back());
   }
   detail::Cell* cell = free_cells_.back();
-  if (values_ && cell->storage.cols() == 0) cell->storage = Matrix(side(), side());
+  if (has_values() && cell->storage.cols() == 0) cell->storage = Matrix(side(), side());
   meter_.take_memory(bits);
   free_cells_.pop_back();
   cell->grid = this;
   cell->shares = 1;
   cell->bits = bits;
   cell->is_mask = bits == 1;
-  cell->size = values_ ? size : 0;
+  cell->size = has_values() ? size : 0;
   cell->extent = extent;
   return cell;
 }

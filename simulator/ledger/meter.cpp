@@ -8,7 +8,8 @@
 
 namespace dapsim {
 
-Meter::Meter(Machine machine, Index word_bits) : machine_(std::move(machine)), word_bits_(word_bits) {
+Meter::Meter(Machine machine, Index word_bits, Mode mode)
+    : machine_(std::move(machine)), word_bits_(word_bits), mode_(mode) {
   check_side(machine_.side);
   if (word_bits < min_word_bits || word_bits > max_word_bits) {
     throw InputError(
@@ -30,7 +31,7 @@ Ledger Meter::ledger() const {
 }
 
 void Meter::charge(Primitive primitive, Index distance) {
-  if (!running_) return;
+  if (paid_for()) return;
   if (state_.tally == nullptr) state_.tally = &state_.ledger.scopes[path_];
   const Rate& price = distance == 0 ? prices_[primitive] : shift_prices_[distance];
   const Cycles cycles = price.cycles * weight_.times;
@@ -58,14 +59,14 @@ Ledger Meter::record(const std::function<void()>& body) {
   State outer = std::exchange(state_, {});
   const Finally restore([&] { state_ = std::move(outer); });
   const auto once = set_for_now(weight_, {});
-  const auto on = set_for_now(running_, true);
+  const auto counting = in_mode(Mode::counting);
   body();
   return ledger();
 }
 
 void Meter::take_memory(Index bits) {
   bits_in_use_ = checked_sum(bits_in_use_, bits);
-  if (running_) state_.ledger.peak_bits_per_pe = std::max(state_.ledger.peak_bits_per_pe, bits_in_use_);
+  if (!paid_for()) state_.ledger.peak_bits_per_pe = std::max(state_.ledger.peak_bits_per_pe, bits_in_use_);
 }
 
 void Meter::enter(std::string_view name) {

@@ -1,4 +1,4 @@
-// Keeps a grid's ledger: it knows the prices, the scope in hand and the memory in use.
+// Keeps a grid's ledger: it knows the prices, the mode, the scope in hand and the memory in use.
 #pragma once
 
 #include <memory>
@@ -7,6 +7,7 @@
 
 #include <dapsim/simulator/base/finally.hpp>
 #include <dapsim/simulator/ledger.hpp>
+#include <dapsim/simulator/ledger/mode.hpp>
 #include <dapsim/simulator/machine.hpp>
 
 namespace dapsim {
@@ -15,7 +16,7 @@ class Tracer;
 
 class Meter {
  public:
-  Meter(Machine machine, Index word_bits);
+  Meter(Machine machine, Index word_bits, Mode mode);
 
   const Machine& machine() const { return machine_; }
   Index word_bits() const { return word_bits_; }
@@ -27,15 +28,17 @@ class Meter {
   /// Charges again something that `record` has counted.
   void charge(const std::shared_ptr<const Ledger>& counted, Cycles cycles);
 
-  /// What `body` charges. It goes into the result and not into this meter's ledger.
+  /// What `body` charges in `Mode::counting`. It goes into the result and not into this meter's ledger.
   Ledger record(const std::function<void()>& body);
 
-  /// Whether charges count. They do not while the host computes values that have been paid for.
-  bool running() const { return running_; }
-  auto pause() { return set_for_now(running_, false); }
+  Mode mode() const { return mode_; }
+  /// Changes the mode from here to the end of the block.
+  auto in_mode(Mode mode) { return set_for_now(mode_, mode); }
+  /// Whether the work in hand has been charged already, so that charges are ignored.
+  bool paid_for() const { return mode_ == Mode::computing || mode_ == Mode::skipping; }
 
-  /// Null unless there is one and charges are going into the ledger.
-  Tracer* tracer() const { return running_ ? state_.tracer : nullptr; }
+  /// It hears of each charge that goes into this meter's ledger. Null if there is none.
+  Tracer* tracer() const { return state_.tracer; }
   void set_tracer(Tracer* tracer) { state_.tracer = tracer; }
 
   /// The scope in hand, such as "forward/layer 1".
@@ -43,7 +46,7 @@ class Meter {
   /// Names the charges from here to the end of the block.
   auto scope(std::string_view name) {
     const Index length = path_.size();
-    if (running_) enter(name);
+    if (!paid_for()) enter(name);
     return Finally([this, length] { leave(length); });
   }
 
@@ -91,7 +94,7 @@ class Meter {
   std::string path_;
   Weight weight_;
   Index bits_in_use_ = 0;
-  bool running_ = true;
+  Mode mode_;
 };
 
 /// Holds some of each PE's memory for as long as it lives.

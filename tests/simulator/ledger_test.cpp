@@ -77,6 +77,28 @@ TEST(Counting, ChargesNothingAndSurvivesAnException) {
   EXPECT_EQ(read_corner(grid.constant(5)), 5);
 }
 
+TEST(WorkThatIsAlreadyPaidFor, IsComputedAndNotCharged) {
+  Grid grid(unfitted(4));
+  {
+    const auto paid = grid.already_paid();
+    EXPECT_EQ(grid.mode(), Mode::computing);
+    EXPECT_EQ(read_corner(grid.constant(5)), 5);
+    EXPECT_EQ(grid.count([&] { run_sample(grid); }).cycles(), Cycles(144));
+    const auto counted = grid.without_values();
+    EXPECT_EQ(grid.mode(), Mode::skipping);
+    EXPECT_EQ(read_corner(grid.constant(5)), 0);
+  }
+  EXPECT_EQ(grid.mode(), Mode::running);
+  EXPECT_EQ(grid.ledger(), Ledger{});
+}
+
+TEST(WorkThatIsAlreadyPaidFor, GainsNoValuesOnAGridThatOnlyCounts) {
+  Grid grid(unfitted(4), {.values = false});
+  EXPECT_EQ(grid.mode(), Mode::counting);
+  const auto paid = grid.already_paid();
+  EXPECT_FALSE(grid.has_values());
+}
+
 TEST(Counting, RunsOneBodyForEachClassOfSheet) {
   const auto visit = [](bool values, Index expected_bodies) {
     Grid grid(unfitted(4), {.values = values});
