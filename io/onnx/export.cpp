@@ -1,7 +1,6 @@
 #include <dapsim/io/onnx/export.hpp>
 
 #include <algorithm>
-#include <typeindex>
 
 #include <dapsim/io/onnx/chain.hpp>
 #include <dapsim/io/onnx/tensor_proto.hpp>
@@ -86,13 +85,13 @@ class Writer {
 };
 
 // W column by column is Gemm's B row by row.
-void write_dense(Writer& writer, const Layer& layer, View weights) {
+void write_layer(Writer& writer, const Dense& layer, View weights) {
   const Shape shape{static_cast<std::int64_t>(layer.inputs()), static_cast<std::int64_t>(layer.outputs())};
   writer.add("Gemm", {{"weights", shape, weights.col_range(0, layer.inputs())},
                       column("bias", weights.col_range(layer.inputs(), 1))});
 }
 
-void write_affine(Writer& writer, const Layer& /*layer*/, View weights) {
+void write_layer(Writer& writer, const Affine& /*layer*/, View weights) {
   writer.add("Mul", {column("scale", weights.col_range(0, 1))});
   writer.add("Add", {column("bias", weights.col_range(1, 1))});
 }
@@ -104,8 +103,7 @@ void write_window(Writer& writer, const Window& window) {
   writer.set_list("pads", {down.pad_before, across.pad_before, down.pad_after, across.pad_after});
 }
 
-void write_convolution(Writer& writer, const Layer& layer, View weights) {
-  const auto& convolution = dynamic_cast<const Convolution&>(layer);
+void write_layer(Writer& writer, const Convolution& convolution, View weights) {
   const Window& window = convolution.window();
   const Index patch = weights.cols - 1;
   Matrix filters(patch, weights.rows, Order::by_columns);
@@ -118,46 +116,31 @@ void write_convolution(Writer& writer, const Layer& layer, View weights) {
   write_window(writer, window);
 }
 
-void write_max_pool(Writer& writer, const Layer& layer, View /*weights*/) {
+void write_layer(Writer& writer, const MaxPool& pool, View /*weights*/) {
   writer.add("MaxPool");
-  write_window(writer, dynamic_cast<const MaxPool&>(layer).window());
+  write_window(writer, pool.window());
 }
 
-void write_average_pool(Writer& writer, const Layer& layer, View /*weights*/) {
-  const auto& pool = dynamic_cast<const AveragePool&>(layer);
+void write_layer(Writer& writer, const AveragePool& pool, View /*weights*/) {
   writer.add("AveragePool");
   write_window(writer, pool.window());
   writer.set("count_include_pad", pool.counts_padding() ? 1 : 0);
 }
 
-void write_dropout(Writer& writer, const Layer& layer, View /*weights*/) {
-  const float share = dynamic_cast<const Dropout&>(layer).share();
+void write_layer(Writer& writer, const Dropout& layer, View /*weights*/) {
+  const float share = layer.share();
   writer.add("Dropout", {{"ratio", {}, View{&share, 1, 1}}});
 }
 
 // Even where the input has this shape already, the node shows where the scaling ends and the layers begin.
-void write_unflatten(Writer& writer, const Layer& layer, View /*weights*/) {
+void write_layer(Writer& writer, const Unflatten& layer, View /*weights*/) {
   writer.add("Reshape");
-  writer.add_list_input("shape", batch_of(0, dynamic_cast<const Unflatten&>(layer).out()));
+  writer.add_list_input("shape", batch_of(0, layer.out()));
 }
 
-void write_layer(Writer& writer, const Layer& layer, View weights) {
-  static const std::map<std::type_index, void (*)(Writer&, const Layer&, View)> writers{
-      {typeid(Affine), write_affine},
-      {typeid(AveragePool), write_average_pool},
-      {typeid(Convolution), write_convolution},
-      {typeid(Dense), write_dense},
-      {typeid(Dropout), write_dropout},
-      {typeid(Flatten), [](Writer& to, const Layer&, View) { to.add("Flatten"); }},
-      {typeid(Identity), [](Writer& to, const Layer&, View) { to.add("Identity"); }},
-      {typeid(LogSoftmax), [](Writer& to, const Layer&, View) { to.add("LogSoftmax"); }},
-      {typeid(MaxPool), write_max_pool},
-      {typeid(Unflatten), write_unflatten},
-  };
-  const auto found = writers.find(typeid(layer));
-  if (found == writers.end()) refuse("the layer '{}' has no form in ONNX", layer.describe());
-  found->second(writer, layer, weights);
-}
+void write_layer(Writer& writer, const Flatten& /*layer*/, View /*weights*/) { writer.add("Flatten"); }
+void write_layer(Writer& writer, const Identity& /*layer*/, View /*weights*/) { writer.add("Identity"); }
+void write_layer(Writer& writer, const LogSoftmax& /*layer*/, View /*weights*/) { writer.add("LogSoftmax"); }
 
 void write_activation(Writer& writer, Activation activation) {
   switch (activation) {
@@ -228,7 +211,8 @@ void export_graph(const Model& model, onnx::ModelProto& proto) {
   }
   for (Index i = 0; i < stages.size(); ++i) {
     writer.begin(fmt::format("layer{}", i + 1));
-    write_layer(writer, *stages[i].layer, model.weights[i]);
+    std::visit([&](const auto* layer) { write_layer(writer, *layer, model.weights[i]); },
+               stages[i].layer->as_variant());
     writer.begin(fmt::format("activation{}", i + 1));
     write_activation(writer, stages[i].activation);
   }

@@ -11,6 +11,7 @@ class Affine final : public SameSizeLayer {
  public:
   using SameSizeLayer::SameSizeLayer;
 
+  AnyLayer as_variant() const override { return this; }
   std::string describe() const override { return "affine"; }
   View weight_shape() const override { return shape_only(outputs(), 2); }
 

@@ -12,6 +12,7 @@ class Convolution final : public ImageLayer {
   Convolution(const ImageShape& image, Index filters, const Window& window);
 
   const Window& window() const { return window_; }
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override;
   View weight_shape() const override { return shape_only(out().channels, patch_size() + 1); }
   void initialise(MutableView weights, Activation activation, Random& random) const override;

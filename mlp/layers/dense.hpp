@@ -12,6 +12,7 @@ class Dense final : public Layer {
 
   Index inputs() const override { return inputs_; }
   Index outputs() const override { return outputs_; }
+  AnyLayer as_variant() const override { return this; }
   std::string describe() const override;
   View weight_shape() const override { return shape_only(outputs_, inputs_ + 1); }
   bool takes_spread() const override { return true; }

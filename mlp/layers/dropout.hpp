@@ -11,6 +11,7 @@ class Dropout final : public SameSizeLayer {
   Dropout(Index units, float share);
 
   float share() const { return share_; }
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override;
   std::string describe() const override { return word(); }
   bool is_random() const override { return true; }

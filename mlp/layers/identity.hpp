@@ -9,6 +9,7 @@ class Identity final : public SameSizeLayer {
  public:
   using SameSizeLayer::SameSizeLayer;
 
+  AnyLayer as_variant() const override { return this; }
   std::string describe() const override { return "identity"; }
   std::optional<ImageShape> image_after(const std::optional<ImageShape>& before) const override {
     return before;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
 #include <dapsim/kernels/emulator/activation.hpp>
 #include <dapsim/mlp/layers/image.hpp>
@@ -11,6 +12,22 @@
 namespace dapsim {
 
 class Random;
+
+class Affine;
+class AveragePool;
+class Convolution;
+class Dense;
+class Dropout;
+class Flatten;
+class Identity;
+class LogSoftmax;
+class MaxPool;
+class Unflatten;
+
+/// Every kind of layer. Whatever visits this, as a file's writer does, must deal with them all to compile.
+using AnyLayer =
+    std::variant<const Affine*, const AveragePool*, const Convolution*, const Dense*, const Dropout*,
+                 const Flatten*, const Identity*, const LogSoftmax*, const MaxPool*, const Unflatten*>;
 
 /// Where and how a block is being run.
 struct Pass {
@@ -35,6 +52,8 @@ class Layer {
 
   virtual Index inputs() const = 0;
   virtual Index outputs() const = 0;
+  /// This layer, as its own kind.
+  virtual AnyLayer as_variant() const = 0;
   virtual std::string describe() const = 0;
   /// What stands for it in --net; empty if it goes without saying.
   virtual std::string word() const { return std::to_string(outputs()); }

@@ -10,6 +10,7 @@ class LogSoftmax final : public SameSizeLayer {
  public:
   using SameSizeLayer::SameSizeLayer;
 
+  AnyLayer as_variant() const override { return this; }
   std::string describe() const override { return "log-softmax"; }
 
  private:

@@ -26,6 +26,7 @@ class MaxPool final : public Pooling {
  public:
   MaxPool(const ImageShape& image, const Window& window);
 
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override { return "maxpool" + window().text(true); }
   void forward(const Pass& pass, const View& weights, const View& in, const MutableView& out,
                const std::optional<Function>& then) const override;
@@ -43,6 +44,7 @@ class AveragePool final : public Pooling {
   AveragePool(const ImageShape& image, const Window& window, bool counts_padding = false);
 
   bool counts_padding() const { return counts_padding_; }
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override {
     return "avgpool" + window().text(true) + (counts_padding_ && window().is_padded() ? "c" : "");
   }

@@ -10,6 +10,7 @@ class Unflatten final : public ImageLayer {
  public:
   explicit Unflatten(const ImageShape& image) : ImageLayer(image, image) {}
 
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override { return in().text(); }
   std::optional<ImageShape> image_after(const std::optional<ImageShape>& before) const override {
     Layer::image_after(before);  // NOLINT(bugprone-parent-virtual-call): like most layers, it takes no image
@@ -25,6 +26,7 @@ class Flatten final : public ImageLayer {
  public:
   explicit Flatten(const ImageShape& image) : ImageLayer(image, image) {}
 
+  AnyLayer as_variant() const override { return this; }
   std::string word() const override { return ""; }
   std::optional<ImageShape> image_after(const std::optional<ImageShape>& before) const override {
     ImageLayer::image_after(before);
