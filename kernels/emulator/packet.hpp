@@ -1,9 +1,9 @@
 // Values as bytes, on their way between ranks. Every rank runs the same build, so the host's layout serves.
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <dapsim/simulator/base/error.hpp>
@@ -11,18 +11,16 @@
 
 namespace dapsim {
 
-/// Values are taken in the order in which they were put.
+/// Holds plain values, matrices, and strings or vectors of them, to be taken in the order they were put.
 class Packet {
  public:
-  std::vector<std::byte> bytes;
+  std::vector<std::byte> bytes;  ///< all that has to travel
 
-  template <class... Values>
-  void put(const Values&... values) {
-    (put_one(values), ...);
+  void put(const auto&... values) {
+    (for_each_span(values, [this](auto span) { put_span(span); }), ...);
   }
-  template <class... Values>
-  void take(Values&... values) {
-    (take_one(values), ...);
+  void take(auto&... values) {
+    (for_each_span(values, [this](auto span) { take_span(span); }), ...);
   }
   template <class T>
   T next() {
@@ -48,31 +46,23 @@ class Packet {
   }
 
  private:
+  /// The layout, once for both directions: a shape, and then the contents. A value that is being taken is
+  /// not const, and is given the shape that was copied.
   template <class T>
-  void put_one(const T& value) {
+  static void for_each_span(T& value, const auto& copy) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      put_span(std::span(&value, 1));
-    } else if constexpr (std::is_same_v<T, Matrix>) {
-      put(value.rows(), value.cols(), value.order());
-      put_span(value.values());
+      copy(std::span(&value, 1));
+    } else if constexpr (std::is_same_v<const T, const Matrix>) {
+      std::array shape{value.rows(), value.cols(), static_cast<Index>(value.order())};
+      copy(std::span<Index>(shape));
+      if constexpr (!std::is_const_v<T>)
+        value = Matrix::unfilled(shape[0], shape[1], static_cast<Order>(shape[2]));
+      copy(value.values());
     } else {
-      put(value.size());
-      for (const auto& item : value) put(item);
-    }
-  }
-
-  template <class T>
-  void take_one(T& value) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
-      take_span(std::span(&value, 1));
-    } else if constexpr (std::is_same_v<T, Matrix>) {
-      const auto rows = next<Index>();
-      const auto cols = next<Index>();
-      value = Matrix::unfilled(rows, cols, next<Order>());
-      take_span(value.values());
-    } else {
-      value.resize(next<Index>());
-      for (auto& item : value) take(item);
+      Index size = value.size();
+      copy(std::span(&size, 1));
+      if constexpr (!std::is_const_v<T>) value.resize(size);
+      for (auto& item : value) for_each_span(item, copy);
     }
   }
 
