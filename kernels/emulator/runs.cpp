@@ -21,6 +21,8 @@ void sum_in_runs(Emulator& emulator, Range terms, Index length, MutableView sum,
   if (sum.col_step == 1 && sum.rows > 1) second = second.as_columns(sum.cols, sum.rows).t();
   second.flipped = sum.flipped;
   second.spread = sum.spread;
+  second.first_row = sum.first_row;
+  second.first_col = sum.first_col;
   emulator.grid().label("temp", second);
 
   // Equal halves are counted once, so a sum of any length is counted in a moment.

@@ -29,19 +29,20 @@ BasicView<T> sheet_as_held(const Grid& grid, const BasicView<T>& view, Index i, 
 
 enum class Use : std::uint8_t { read, write };
 
-/// Charges for using `part` as if it began at a sheet's corner. Along each axis that it does not, it is
-/// rotated the shorter way round. Masks join its pieces, and on writing they also guard what lies beside
-/// them.
-void line_up(Grid& grid, const View& part, Use use) {
-  if (part.spread && part.first_col % grid.machine().pes() != 0)
+/// Charges for using a sheet of `block` as if that began at a sheet's corner. Along each axis that it does
+/// not, the sheet is rotated the shorter way round. Masks join its pieces, and on writing they also guard
+/// what lies beside them. Every sheet of the block takes the same program.
+void line_up(Grid& grid, const View& block, Use use) {
+  if (block.spread && block.first_col % grid.machine().pes() != 0)
     throw InputError("a block of a spread matrix must begin at a multiple of the number of PEs");
   const Index last = grid.side() - 1;
-  if (part.spread || ((part.first_row | part.first_col) & last) == 0) return;
+  if (block.spread || ((block.first_row | block.first_col) & last) == 0) return;
   grid.note("# line up a block that begins within a sheet");
   Index pieces = 1;
   for (const auto& [offset, length] :
-       {std::pair{part.first_row & last, part.rows}, {part.first_col & last, part.cols}}) {
-    if (offset != 0) grid.meter().charge(Primitive::shift, std::min(offset, grid.side() - offset));
+       {std::pair{block.first_row & last, block.rows}, {block.first_col & last, block.cols}}) {
+    if (offset == 0) continue;
+    grid.meter().charge(Primitive::shift, std::min(offset, grid.side() - offset));
     if (offset + length > grid.side()) pieces *= 2;
   }
   for (Index i = use == Use::write ? 0 : 1; i < pieces; ++i) {
@@ -51,9 +52,9 @@ void line_up(Grid& grid, const View& part, Use use) {
 }
 
 /// A bus reaches any row, so only where a row begins matters.
-void line_up_row(Grid& grid, View part, Use use) {
-  part.first_row = 0;
-  line_up(grid, part, use);
+void line_up_row(Grid& grid, const View& block, Use use) {
+  if (block.first_col == 0) return;
+  line_up(grid, shape_only(1, block.first_col + block.cols).col_range(block.first_col, block.cols), use);
 }
 
 void charge_transfers(Grid& grid, View shape) {
@@ -67,7 +68,7 @@ void charge_transfers(Grid& grid, View shape) {
 
 Sheet Tiles::sheet(Index i, Index j) const {
   const View part = sheet_as_held(*grid_, view_, i, j);
-  line_up(*grid_, part, Use::read);
+  line_up(*grid_, view_, Use::read);
   // It takes no more memory: it is part of a matrix that the program holds.
   const Index side = grid_->side();
   const detail::Extent extent = spread()
@@ -83,7 +84,7 @@ Sheet Tiles::sheet(Index i, Index j) const {
 Vector Tiles::row(Index row, Index j) const {
   const View part = part_of_row(*grid_, view_, row, j);
   const Index place = row & (grid_->side() - 1);
-  line_up_row(*grid_, part, Use::read);
+  line_up_row(*grid_, view_, Use::read);
   grid_->meter().charge(Primitive::extract);
   Vector vector(grid_->new_cell(0, grid_->side(), {0, part.cols}));
   if (grid_->has_values()) grid_->engine().extract_from(part, row_line(), place, vector.cell());
@@ -93,7 +94,7 @@ Vector Tiles::row(Index row, Index j) const {
 
 void OutputTiles::set_sheet(Index i, Index j, const Sheet& sheet) const {
   const MutableView part = sheet_as_held(grid(), target_, i, j);
-  line_up(grid(), part, Use::write);
+  line_up(grid(), target_, Use::write);
   if (grid().has_values()) grid().engine().store(sheet.cell(), part);
   if (grid().traced())
     grid().meter().tracer()->addressed({.operands = {&sheet.cell()}, .matrix = target_, .part = part});
@@ -102,7 +103,7 @@ void OutputTiles::set_sheet(Index i, Index j, const Sheet& sheet) const {
 void OutputTiles::set_row(Index row, Index j, const Vector& vector) const {
   const Index place = row & (grid().side() - 1);
   const MutableView part = part_of_row(grid(), target_, row, j);
-  line_up_row(grid(), part, Use::write);
+  line_up_row(grid(), target_, Use::write);
   grid().meter().charge(Primitive::insert);
   if (grid().has_values()) grid().engine().insert_into(vector.cell(), row_line(), place, part);
   grid().report(
