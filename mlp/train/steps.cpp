@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <dapsim/kernels/engines/cpu/prefetch.hpp>
 #include <dapsim/mlp/data/random.hpp>
-#include <dapsim/simulator/host/prefetch.hpp>
 
 namespace dapsim {
 
@@ -155,7 +155,7 @@ void Stepper::gather(std::span<const Index> picks, MutableView inputs, MutableVi
   emulator_->run(gather_cost_, picks.size(), [&] {
     emulator_->gather_columns(set_.inputs, picks, inputs);
     emulator_->gather_columns(set_.targets, picks, targets);
-    if (batch_size_ % grid.side() == 0 || !grid.meter().running()) return;
+    if (batch_size_ % grid.side() == 0 || grid.paid_for()) return;
     // The batch has sheets of its own. The host writes its targets and outputs straight into the epoch's
     // matrices, but the machine must carry them there.
     const auto counted = grid.without_values();
@@ -184,7 +184,7 @@ Batch Stepper::next_batch() {
   const MutableView targets = block.of(shuffled_targets_.view());
   gather(picks, inputs, targets);
   if (const Index next = block.first + block.count; next < order_.size()) {
-    for (const View& matrix : {set_.inputs, set_.targets}) host::prefetch_column(matrix, order_[next]);
+    for (const View& matrix : {set_.inputs, set_.targets}) cpu::prefetch_column(matrix, order_[next]);
   }
   return {inputs, targets, block.of(z_.view())};
 }
