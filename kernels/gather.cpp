@@ -19,7 +19,6 @@ void gather_windows(Grid& grid, const Gather& gather, Range used, View a, Mutabl
   const Sheet padding = grid.constant(gather.padding);
   const auto tap_of = [&](Index column, Index tap, Index i) {
     const std::optional<Index> from = gather.windows.source(gather.first + column, used.first + tap);
-    if (!from) source.line_up_col();
     return from ? source.col(*from, i) : extract(padding, Line::column, 0);
   };
 

@@ -29,8 +29,6 @@ class Tiles {
   Vector row(Index row, Index j) const;
   /// Extracts the part of column `col` that lies in the i-th row of sheets.
   Vector col(Index col, Index i) const { return t().row(col, i); }
-  /// Charges what `col` does for lining up, for a vector that takes the place of a column.
-  void line_up_col() const;
 
  protected:
   Grid& grid() const { return *grid_; }

@@ -65,7 +65,7 @@ Command cost_command() {
        option::format,
        option::kernel,
        option::sum},
-      run_cost};
+      print_cost};
 }
 
 }  // namespace dapsim::cli

@@ -5,8 +5,8 @@
 
 #include <dapsim/cli/options/data_options.hpp>
 #include <dapsim/cli/options/files.hpp>
-#include <dapsim/cli/terminal/progress.hpp>
 #include <dapsim/cli/options/setup.hpp>
+#include <dapsim/cli/terminal/progress.hpp>
 #include <dapsim/io/dataset_file.hpp>
 
 namespace dapsim::cli {

@@ -86,7 +86,7 @@ Command sweep_command() {
            option::priced_loss,
            option::format,
            option::threads},
-          run_sweep};
+          print_sweep};
 }
 
 }  // namespace dapsim::cli

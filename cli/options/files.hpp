@@ -15,11 +15,4 @@ inline constexpr Option report{
 
 }  // namespace option
 
-namespace option {
-
-inline constexpr Option report{
-    "report", "OUT.html", "also write a page of plots, which works offline", {}, guard_page};
-
-}  // namespace option
-
 }  // namespace dapsim::cli

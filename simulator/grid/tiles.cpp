@@ -92,8 +92,6 @@ Vector Tiles::row(Index row, Index j) const {
   return vector;
 }
 
-void Tiles::line_up_col() const { line_up_row(*grid_, view_.t(), Use::read); }
-
 void OutputTiles::set_sheet(Index i, Index j, const Sheet& sheet) const {
   const MutableView part = sheet_as_held(grid(), target_, i, j);
   line_up(grid(), target_, Use::write);

@@ -148,7 +148,9 @@ TEST(Claims, TheCaseAgainstTheThirdTimeBeginsWithThePostAloneAndThenUsesTheMachi
 TEST(Claims, AVerdictCitesItsClaimAndGoesNoFurtherThanTheEvidence) {
   auto claims = claims_of();
   for (const auto& [id, claim] : claims)
-    EXPECT_EQ(claim["quote"].get<std::string>().empty(), id.starts_with("best-") || id.starts_with("coprocessor-")) << id;
+    EXPECT_EQ(claim["quote"].get<std::string>().empty(),
+              id.starts_with("best-") || id.starts_with("coprocessor-"))
+        << id;
   EXPECT_TRUE(claims["inner-over-outer-32:10"]["published"].is_null());
   EXPECT_EQ(claims["inner-over-outer-largest"]["published"], 5);
   EXPECT_EQ(claims["inner-over-outer-largest"]["range"], claims["inner-over-outer-32:32"]["range"]);
