@@ -20,6 +20,8 @@ struct Output {
   Json& json;         // NOLINT(*-ref-data-members)
 };
 
+void add_warnings(Output out, const std::vector<std::string>& warnings);
+
 struct Command {
   std::string_view name;
   std::string_view summary;
@@ -34,15 +36,14 @@ struct Command {
 
 /// What may stand in place of a command.
 inline constexpr std::array<Option, 4> program_options{
-    {{"help,h", "", "list the commands"},
-     {"version", "", "print the version"},
-     {"man-page", "", "print the man page; to read it, add | man -l -"},
-     {"bash-completion", "", "print the completion script for bash"}}};
+    {switch_option("help,h", "list the commands"), switch_option("version", "print the version"),
+     switch_option("man-page", "print the man page; to read it, add | man -l -"),
+     switch_option("bash-completion", "print the completion script for bash")}};
 
 inline constexpr std::array<Option, 3> common_options{
     {{"config", "FILE", "read more options from lines such as 'grid = 64'", {}, Takes::input},
-     {"json", "", "print one JSON object instead of tables"},
-     {"help,h", "", "show the command's options and an example"}}};
+     switch_option("json", "print one JSON object instead of tables"),
+     switch_option("help,h", "show the command's options and an example")}};
 
 std::vector<Option> with_common_options(const Command& command);
 

@@ -6,6 +6,7 @@ function(dapsim_example name source library)
   add_test(NAME example.${name} COMMAND example_${name})
 endfunction()
 
+dapsim_example(commands commands.cpp study)
 dapsim_example(consumer consumer/main.cpp io)
 dapsim_example(life life.cpp viewer)
 dapsim_example(prefix_sums prefix_sums.cpp viewer)

@@ -66,8 +66,8 @@ TrainingResult train(TrainingJob job, Dataset data, EmulatorOptions emulator_opt
 
 inline constexpr Index default_hidden_units = 128;
 
-/// Adam at any number of patterns, but backprop for images, and conjugate gradient for a full batch without
-/// dropout.
+/// Adam, but backprop for images, and conjugate gradient for a full batch without dropout. The number of
+/// patterns makes no difference.
 Optimiser default_optimiser(std::optional<Index> batch, const Network& network, Index patterns = 0);
 
 /// ReLU for Adam. The older optimisers get none, which leaves it to `parse_network`: Grother's sigmoid.

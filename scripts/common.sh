@@ -103,11 +103,11 @@ configure_everything() {
   configure ci DAPSIM_TESTS DAPSIM_BENCH DAPSIM_WERROR CMAKE_EXPORT_COMPILE_COMMANDS
 }
 
-# build_target TARGET is silent if it is up to date.
+# build_target TARGET... is silent if they are up to date.
 build_target() {
-  [[ $(ninja -C "$build" -n "$1" 2>&1 </dev/null) != *'no work to do'* ]] || return 0
-  say "building $1"
-  cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" </dev/null >&2 ||
+  [[ $(ninja -C "$build" -n "$@" 2>&1 </dev/null) != *'no work to do'* ]] || return 0
+  say "building $*"
+  cmake --build "$build" --target "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" </dev/null >&2 ||
     give_up "the build failed"
 }
 

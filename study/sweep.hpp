@@ -85,5 +85,9 @@ Json as_json(const Sweep& sweep);
 std::string as_text(const Sweep& sweep, const std::optional<std::string>& file = {});
 /// A row for each point.
 void write_csv(std::ostream& file, const Sweep& sweep);
+/// Throws InputError unless the name ends in .csv or .json, or is a stream's.
+void check_sweep_output(const std::string& path);
+/// As JSON if the name says so, and otherwise as CSV.
+void write_sweep(const std::string& path, const Sweep& sweep);
 
 }  // namespace dapsim

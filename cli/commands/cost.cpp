@@ -57,7 +57,7 @@ Command cost_command() {
        option::activation,
        option::priced_output_activation,
        option::priced_loss,
-       {"explain", "", "show count x cost = cycles for each primitive, and the cost's origin"},
+       switch_option("explain", "show count x cost = cycles for each primitive, and the cost's origin"),
        {"bits", "N", "price words of this length (the format's own)"},
        option::report,
        option::machine,

@@ -54,9 +54,7 @@ void run_predict_command(const Arguments& arguments, Output out) {
                          setup.describe(), table.text());
   if (evaluation) out.text += confusion_matrix(out.json, *evaluation);
   if (!evaluation && !arguments.has("output")) out.text += first_predictions(outputs, data);
-  for (const std::string& warning : data.warnings)
-    out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
-  out.json["warnings"] = data.warnings;
+  add_warnings(out, data.warnings);
   add_run(out.json, setup, ledger);
 }
 

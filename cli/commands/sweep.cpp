@@ -9,7 +9,6 @@
 #include <dapsim/cli/options/files.hpp>
 #include <dapsim/cli/options/network_options.hpp>
 #include <dapsim/cli/options/setup.hpp>
-#include <dapsim/io/file/extension.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/io/text/text.hpp>
 
@@ -42,15 +41,10 @@ SweepRequest sweep_request(const Arguments& arguments) {
 void print_sweep(const Arguments& arguments, Output out) {
   arguments.operands(0, 0);
   const auto output = arguments.text("output");
-  const std::string extension = extension_of(output.value_or(""));
-  if (output && extension != ".csv" && extension != ".json" && !is_stream(*output))
-    throw InputError(fmt::format("{}: a sweep is written as .csv or .json", *output));
+  if (output) check_sweep_output(*output);
   const Sweep sweep = run_sweep(sweep_request(arguments));
-  if (arguments.has("json") || arguments.has("report") || extension == ".json") out.json = as_json(sweep);
-  if (output)
-    write_file(*output, [&](std::ostream& file) {
-      extension == ".json" ? void(file << json_text(out.json)) : write_csv(file, sweep);
-    });
+  if (arguments.has("json") || arguments.has("report")) out.json = as_json(sweep);
+  if (output) write_sweep(*output, sweep);
   if (!output || !is_stream(*output)) out.text = as_text(sweep, output);
 }
 

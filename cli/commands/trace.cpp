@@ -93,7 +93,7 @@ Command trace_command() {
         "a product: outer, blocked, scalar, inner, systolic, auto or matrix-vector; or, for one matrix: "
         "doubling, transpose-rows or transpose-halves. Two names race on one clock (outer)",
         traced_kernels, Takes::words},
-       {"race", "", "race the kernel against outer, outer against inner, or the two transpositions"},
+       switch_option("race", "race the kernel against outer, outer against inner, or the two transpositions"),
        {"shape", "MxKxN", "instead of files: small whole numbers; MxN for one matrix (the size of the grid)"},
        option::transpose_a,
        option::transpose_b,
@@ -111,7 +111,7 @@ Command trace_command() {
         {},
         Takes::words},
        {"bits", "N", "of its integers, up to 16 (8)"},
-       {"instructions", "", "print each of its instructions, as well as each stage"},
+       switch_option("instructions", "print each of its instructions, as well as each stage"),
        option::machine,
        {"grid", "N", "the side of the grid, up to 32 (4)"},
        option::format,

@@ -57,9 +57,7 @@ void print_training(const Arguments& arguments, Setup setup, const TrainOutcome&
   summarise(setup, outcome, out);
   if (arguments.has("synthetic"))
     out.text += "\nThe patterns are synthetic digits: the accuracy says nothing about real handwriting.\n";
-  for (const std::string& warning : outcome.warnings)
-    out.text += "\n" + paragraph(fmt::format("Warning: {}.", warning));
-  out.json["warnings"] = outcome.warnings;
+  add_warnings(out, outcome.warnings);
   out.json["synthetic"] = arguments.has("synthetic");
   if (arguments.has("report")) out.json["curves"] = learning_curves(setup.machine, outcome.result);
   if (outcome.curve && outcome.curve->native() != arguments.text("curve"))
@@ -122,8 +120,8 @@ Command train_command() {
        option::skip_rows,
        {"task", "NAME", "classification or regression (from the labels)", names<Task>},
        {"crop", "N", "move each training image by up to N pixels each way, at random"},
-       {"flip", "", "mirror half the training images, at random"},
-       {"no-scaling", "", "take inputs and targets as they are"},
+       switch_option("flip", "mirror half the training images, at random"),
+       switch_option("no-scaling", "take inputs and targets as they are"),
        {"activation", "NAME",
         "of the hidden layers: sigmoid, bipolar, tanh, relu or linear (relu for adam or images, else "
         "sigmoid)",

@@ -39,7 +39,7 @@ std::string offers(const Command& command) {
                            values_of({command.name, "FILE", "", {}, Takes::input})) +
                      offer(fmt::format("{} options", command.name), names_of(options));
   for (const Option& option : options) {
-    if (option.value.empty()) continue;
+    if (option.takes == Takes::nothing) continue;
     text += offer(fmt::format("{} --{}", command.name, option.name()), values_of(option));
     if (!option.letter().empty())
       text += offer(fmt::format("{} -{}", command.name, option.letter()), values_of(option));

@@ -18,7 +18,7 @@ po::options_description describe(const std::vector<Option>& options) {
   po::options_description description;
   for (const Option& option : options) {
     const std::string name(option.names);
-    if (option.value.empty()) {
+    if (option.takes == Takes::nothing) {
       description.add_options()(name.c_str(), po::bool_switch());
     } else if (option.repeats()) {
       auto* list = po::value<std::vector<std::string>>();

@@ -20,8 +20,8 @@ inline constexpr Option categorical{"categorical",
 inline constexpr Option missing{
     "missing", "NAME",
     "drop rows with gaps, fill gaps with the mean, or refuse (refuse, or as the model did)", names<Missing>};
-inline constexpr Option header{"header", "", "the first row of each table names its columns"};
-inline constexpr Option no_header{"no-header", "", "the first row of each table is data"};
+inline constexpr Option header = switch_option("header", "the first row of each table names its columns");
+inline constexpr Option no_header = switch_option("no-header", "the first row of each table is data");
 inline constexpr Option skip_rows{"skip-rows", "N", "pass over the first N lines of each table"};
 
 }  // namespace option

@@ -8,8 +8,9 @@
 
 namespace dapsim::cli {
 
-/// What follows an option that is not a switch.
+/// What follows an option.
 enum class Takes : std::uint8_t {
+  nothing,
   word,
   words,     ///< a word each time that it is given
   columns,   ///< all the words up to the next option or file
@@ -22,7 +23,7 @@ enum class Takes : std::uint8_t {
 
 struct Option {
   std::string_view names;  ///< the long one, and any letter after a comma
-  std::string_view value;  ///< what follows it, as the help shows it; empty for a switch
+  std::string_view value;  ///< what follows it, as the help shows it
   std::string_view help;
   std::span<const std::string_view> choices{};  ///< for completion
   Takes takes = Takes::word;
@@ -39,5 +40,9 @@ struct Option {
   }
   constexpr bool writes_file() const { return takes == Takes::output || takes == Takes::page; }
 };
+
+constexpr Option switch_option(std::string_view names, std::string_view help) {
+  return {names, "", help, {}, Takes::nothing};
+}
 
 }  // namespace dapsim::cli

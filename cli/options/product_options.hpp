@@ -12,9 +12,9 @@ namespace option {
 
 inline constexpr Option shape{"shape", "MxKxN",
                               "instead of files: A is M by K and B is K by N, with random values"};
-inline constexpr Option transpose_a{"transpose-a", "",
-                                    "use the transpose of A, by selecting rows for columns"};
-inline constexpr Option transpose_b{"transpose-b", "", "use the transpose of B"};
+inline constexpr Option transpose_a =
+    switch_option("transpose-a", "use the transpose of A, by selecting rows for columns");
+inline constexpr Option transpose_b = switch_option("transpose-b", "use the transpose of B");
 
 }  // namespace option
 

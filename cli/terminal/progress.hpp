@@ -15,7 +15,6 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  bool visible() const { return visible_; }
   void set_status(std::string status);
   /// Draws at most ten times a second.
   void show(double fraction_done);

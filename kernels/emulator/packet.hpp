@@ -17,10 +17,10 @@ class Packet {
   std::vector<std::byte> bytes;  ///< all that has to travel
 
   void put(const auto&... values) {
-    (for_each_span(values, [this](auto span) { put_span(span); }), ...);
+    (for_each_span(values, [this](auto span) { this->put_span(span); }), ...);
   }
   void take(auto&... values) {
-    (for_each_span(values, [this](auto span) { take_span(span); }), ...);
+    (for_each_span(values, [this](auto span) { this->take_span(span); }), ...);
   }
   template <class T>
   T next() {

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <dapsim/io/file/extension.hpp>
 #include <dapsim/io/file/output_file.hpp>
 #include <dapsim/study/sweep.hpp>
 
@@ -121,6 +122,17 @@ Json as_json(const Sweep& sweep) {
                                   {"above", place_of(sweep, c.above)}});
   }
   return json;
+}
+
+void check_sweep_output(const std::string& path) {
+  if (extension_of(path) != ".csv" && extension_of(path) != ".json" && !is_stream(path))
+    throw InputError(fmt::format("{}: a sweep is written as .csv or .json", path));
+}
+
+void write_sweep(const std::string& path, const Sweep& sweep) {
+  check_sweep_output(path);
+  if (extension_of(path) == ".json") return write_file(path, json_text(as_json(sweep)));
+  write_file(path, [&](std::ostream& file) { write_csv(file, sweep); });
 }
 
 void write_csv(std::ostream& file, const Sweep& sweep) {

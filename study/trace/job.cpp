@@ -21,6 +21,7 @@ std::string rival_of(std::string_view name) {
 
 std::vector<std::string> kernels_of(const TraceRequest& request) {
   std::vector<std::string> kernels;
+  kernels.reserve(request.kernels.size());
   for (const std::string& name : request.kernels)
     kernels.emplace_back(traced_kernels[find_name("--kernel", name, traced_kernels)]);
   if (kernels.empty()) kernels.emplace_back("outer");
