@@ -27,6 +27,7 @@ TEST(Help, EachPlaceholderTellsTheTruthAboutItsOption) {
       EXPECT_EQ(option.takes_several(), value == "DATA..." || value == "WHICH...");
       EXPECT_EQ(option.reads_file(), value == "DATA..." || value.find("FILE") != std::string_view::npos);
       EXPECT_EQ(option.writes_file(), value.starts_with("OUT"));
+      EXPECT_EQ(option.takes == cli::Takes::nothing, value.empty());
       EXPECT_EQ(option.takes == cli::Takes::page, value == "OUT.html");
     }
   }

@@ -19,7 +19,7 @@ TEST_F(RealData, HandwrittenDigitsAreLearnt) {
 }
 
 TEST_F(RealData, TheirBitmapsAreLearntByTheLargeNet) {
-  const Words options{"--net", "1024:512:10", "--epochs", "40"};
+  const Words options{"--net", "1024:512:10", "--epochs", "8"};
   EXPECT_GE(
       trained("optdigits/bitmaps-train.csv.gz", "optdigits/bitmaps-test.csv.gz", options)["test_accuracy"],
       0.95);
